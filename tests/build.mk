@@ -1,0 +1,26 @@
+# A unit test is one cmocka program, tests/unit/NAME.c, built with sanitizers against the portable folders.
+# One that needs more adds prerequisites, UNIT_CFLAGS or UNIT_LIBS to $(BUILD)/unit/NAME in its part's build.mk.
+SANITIZE    := -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_CFLAGS += $(BASE_CFLAGS) -O1 -g $(SANITIZE) $(call library_cflags,cmocka glib-2.0 jansson)
+UNIT_LIBS   += $(call library_libs,cmocka glib-2.0 jansson zlib) -lm
+UNIT_TESTS  := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
+
+$(BUILD)/sanitized/%.o: %.c | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(UNIT_CFLAGS) -c $< -o $@
+
+$(BUILD)/sanitized/portable.a: $(patsubst %.c,$(BUILD)/sanitized/%.o,$(PORTABLE_SOURCES) \
+                                                                     $(wildcard tests/unit/support/*.c))
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/sanitized/tests/unit/%.o $(BUILD)/sanitized/portable.a
+	@mkdir -p $(@D)
+	$(CC) $(SANITIZE) $(filter %.o,$^) $(filter %.a,$^) $(UNIT_LIBS) -o $@
+
+.PHONY: test test-programs
+test-programs: $(UNIT_TESTS)
+
+test:
+	@tools/packages install build run test
+	@$(MAKE) -s -j$$(nproc) all test-programs
+	@tests/run $(wildcard tests/system/*.bats) $(UNIT_TESTS)

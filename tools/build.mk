@@ -1,0 +1,4 @@
+# Every object waits for this check, so that a missing package is named before a compiler trips over it.
+.PHONY: build-packages
+build-packages:
+	@tools/packages check build
