@@ -1,0 +1,12 @@
+# The launcher and the machine model. They link nothing from the other folders.
+QEMU_CFLAGS = $(BASE_CFLAGS) -D_GNU_SOURCE -fPIC -fvisibility=hidden $(call library_cflags,gio-unix-2.0)
+qemu_objects = $(patsubst %.c,$(BUILD)/model/%.o,$(sort $(wildcard $(addsuffix /*.c,$(1)))))
+
+$(BUILD)/model/%.o: %.c | build-packages
+	@mkdir -p $(@D)
+	$(CC) $(QEMU_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+$(BUILD)/pebscheck-qemu: $(call qemu_objects,qemu/launcher)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call library_libs,gio-unix-2.0) -o $@
+
+all: $(BUILD)/pebscheck-qemu

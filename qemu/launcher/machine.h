@@ -1,0 +1,8 @@
+// The emulated machine: a machine file made into QEMU's processors, memory nodes and ACPI tables, and the plugin.
+#pragma once
+
+#include "qemu/launcher/command.h"
+
+GOptionGroup *machine_options(void);
+
+gboolean machine_add_arguments(struct command *command, GError **error);
