@@ -1,0 +1,83 @@
+/* What a data-source word says, in physical terms that hold for every core. */
+#pragma once
+
+#include "lib/text.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum operation { OPERATION_LOAD, OPERATION_STORE };
+
+/* Where an access found its line, seen from the sampling core. Each is one bit, so that sets are masks. */
+enum place {
+    PLACE_L0 = 1 << 0,           /* only on cores with two first-level caches */
+    PLACE_L1 = 1 << 1,           /* elsewhere, the first level */
+    PLACE_LFB = 1 << 2,          /* on its way to L1 */
+    PLACE_L2 = 1 << 3,           /* the own L2, no other core involved */
+    PLACE_L2_MHB = 1 << 4,       /* on its way to L2 */
+    PLACE_L2_PREFETCH = 1 << 5,  /* being fetched by an L2 prefetch */
+    PLACE_MODULE = 1 << 6,       /* another core on the same L2 */
+    PLACE_L3 = 1 << 7,           /* the own L3, with no snoop or one that missed */
+    PLACE_PEER = 1 << 8,         /* another L2 under the same L3: the snoop hit */
+    PLACE_OTHER_IO = 1 << 9,     /* an I/O agent's cache */
+    PLACE_OTHER_L3 = 1 << 10,    /* the L3 of another caching agent of this socket */
+    PLACE_OTHER_PEER = 1 << 11,  /* a core's cache under such an agent */
+    PLACE_REMOTE_L3 = 1 << 12,   /* the L3 of another socket */
+    PLACE_REMOTE_PEER = 1 << 13, /* a core's cache in another socket */
+    PLACE_L4 = 1 << 14,          /* eDRAM */
+    PLACE_MSC = 1 << 15,         /* the memory-side cache */
+    PLACE_DRAM = 1 << 16,
+    PLACE_REMOTE_DRAM = 1 << 17,
+    PLACE_PMEM = 1 << 18,
+    PLACE_REMOTE_PMEM = 1 << 19,
+    PLACE_UC = 1 << 20, /* RAM mapped uncacheable */
+    PLACE_MMIO = 1 << 21,
+    PLACE_ANY = (1 << 22) - 1,
+};
+
+enum snoop {
+    SNOOP_NONE = 1 << 0,  /* none was needed */
+    SNOOP_MISS = 1 << 1,  /* one was sent and found no copy */
+    SNOOP_CLEAN = 1 << 2, /* it found a clean copy, forwarded or not */
+    SNOOP_DIRTY = 1 << 3, /* it found a modified copy */
+    SNOOP_ANY = (1 << 4) - 1,
+};
+
+enum { REGION_ANY = 0xff };
+
+enum access_flag {
+    FLAG_LOCKED = 1 << 0,
+    FLAG_STLB_MISS = 1 << 1,
+    FLAG_BLOCK_DATA = 1 << 2,
+    FLAG_BLOCK_ADDRESS = 1 << 3,
+};
+
+/* A set of physical outcomes: any of the places, with any of the snoop results, in any of the regions. */
+struct source {
+    uint32_t places;
+    uint8_t snoops;  /* SNOOP_ANY where nothing is said */
+    uint8_t regions; /* bit n: memory region n; REGION_ANY where nothing is said */
+};
+
+static inline bool sources_overlap(struct source a, struct source b)
+{
+    return (a.places & b.places) && (a.snoops & b.snoops) && (a.regions & b.regions);
+}
+
+enum certainty {
+    CERTAINTY_KNOWN,    /* `source` holds every outcome for which this code is the core's most exact one */
+    CERTAINTY_UNKNOWN,  /* "origin unknown": says nothing */
+    CERTAINTY_RESERVED, /* no valid word looks like this: false of every outcome */
+    CERTAINTY_UNJUDGED, /* a reading has no row for it */
+};
+
+struct meaning {
+    enum certainty certainty;
+    enum operation operation;
+    struct source source;
+    uint8_t flags; /* enum access_flag */
+};
+
+/* Names without spaces, for logs: "l3:none|miss", "dram:region1", "l1+locked". */
+void source_describe(struct text *text, struct source source);
+void meaning_describe(struct text *text, const struct meaning *meaning);

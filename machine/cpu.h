@@ -1,0 +1,50 @@
+/* One logical CPU, as its CPUID leaves and a few MSRs describe it. */
+#pragma once
+
+#include "machine/core.h"
+
+/* The CPU itself, or a dump of it. */
+struct cpu_probe {
+    void (*cpuid)(void *context, uint32_t leaf, uint32_t subleaf, uint32_t registers[4]);
+    bool (*read_msr)(void *context, uint32_t msr, uint64_t *value);
+    void *context;
+};
+
+struct cache {
+    uint64_t size; /* 0: there is none */
+    uint32_t ways;
+    uint32_t id; /* equal on the CPUs that share it */
+    bool inclusive;
+};
+
+struct pmu_features {
+    uint8_t version;
+    uint8_t record_format;
+    uint8_t counter_width;
+    uint32_t general_counters, fixed_counters; /* bitmaps */
+    uint32_t pebs_counters;
+    uint32_t architectural_groups; /* CPUID.23H.4:EBX */
+    uint64_t capabilities;         /* IA32_PERF_CAPABILITIES */
+};
+
+enum { NODE_UNKNOWN = -1 };
+
+struct cpu {
+    bool online; /* it started and still answers; nothing but the APIC ID is valid if it never did */
+    uint32_t apic_id, core_id, socket;
+    int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
+    uint32_t signature, core_type, microcode;
+    bool has_clflushopt, has_cldemote, has_ssbd;
+    struct cache l0, l1, l2, l3;
+    bool has_edram, has_memory_side_cache;
+    struct pmu_features pmu;
+    const struct core *core;       /* NULL if unknown */
+    const struct variant *variant; /* NULL if unknown */
+    const char *unsupported;       /* NULL, or in one line why data sources cannot be sampled here */
+};
+
+/* `forced` is NULL, or the core that the user named with kind=. */
+void cpu_identify(struct cpu *cpu, const struct cpu_probe *probe, const struct core *forced);
+
+/* The core of that kind that suits the part best; NULL if no kind has that name. */
+const struct core *core_named(const char *name, uint32_t signature);
