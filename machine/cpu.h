@@ -19,12 +19,15 @@ struct cache {
 
 struct pmu_features {
     uint8_t version;
-    uint8_t record_format;
-    uint8_t counter_width;
-    uint32_t general_counters, fixed_counters; /* bitmaps */
-    uint32_t pebs_counters;
-    uint32_t architectural_groups; /* CPUID.23H.4:EBX */
-    uint64_t capabilities;         /* IA32_PERF_CAPABILITIES */
+    uint8_t record_format; /* 1 to 6 or RECORD_FORMAT_ARCHITECTURAL on a supported CPU */
+    bool format_assumed;   /* a dump lacked IA32_PERF_CAPABILITIES */
+    uint8_t counter_width, fixed_counter_width;
+    uint32_t general_counters, fixed_counters; /* bitmaps of those that are ours to use */
+    uint32_t pebs_counters;                    /* the general counters that can write records */
+    uint32_t architectural_groups;             /* CPUID.23H.4:EBX */
+    uint64_t capabilities;                     /* IA32_PERF_CAPABILITIES */
+    enum lbr_sort lbr;
+    uint8_t lbr_depth; /* the greatest that the core offers */
 };
 
 enum { NODE_UNKNOWN = -1 };
@@ -34,6 +37,11 @@ struct cpu {
     uint32_t apic_id, core_id, socket;
     int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
     uint32_t signature, core_type, microcode;
+    char vendor[13], brand[49];
+    char hypervisor[13]; /* its CPUID signature, "unknown" without one; empty on bare metal */
+    const char *product; /* such as "Diamond Rapids"; NULL if unknown */
+    const char *note;    /* NULL, or what the log should say about the microcode */
+    bool forced;         /* the user chose the core with kind= */
     bool has_clflushopt, has_cldemote, has_ssbd;
     struct cache l0, l1, l2, l3;
     bool has_edram, has_memory_side_cache;
