@@ -18,7 +18,7 @@ enum {
 
 struct record_layout {
     unsigned format;
-    bool split_latency; /* the latency word holds two values: variant_splits_latency() */
+    bool split_latency; /* the latency word holds two values, as from Golden Cove and Gracemont on */
 };
 
 /* After the flags and RIP, the order is that of the instruction encoding, whatever the record's own. */
