@@ -6,7 +6,10 @@
 #define STB_SPRINTF_STATIC
 #define STB_SPRINTF_NOFLOAT
 #define STB_SPRINTF_NOUNALIGNED
+/* Even so it names the type, to pass over a %f argument, and the kernel is built without floating-point registers. */
+#define double uint64_t
 #include <stb/stb_sprintf.h>
+#undef double
 
 struct text text_in(char *buffer, size_t capacity)
 {

@@ -18,3 +18,9 @@ struct judgement {
 const char *verdict_name(enum verdict verdict);
 enum word_class classify_word(const struct expectation *expectation, const struct meaning *meaning);
 struct judgement judge(const struct measurement *measurement, const struct reading *reading);
+
+/* NULL if the witnesses show the placement, otherwise why they do not. It reads no words. */
+const char *placement_doubt(const struct measurement *measurement);
+
+/* In ten-thousandths; 0 without a witness. */
+uint32_t witnessed_share(struct counted_witness witness);
