@@ -52,10 +52,14 @@ struct branch sample_branch(const struct sample *sample, unsigned index)
     return (struct branch){quadword_at(entry, 0x00), quadword_at(entry, 0x08), quadword_at(entry, 0x10)};
 }
 
+uint64_t snapshot_counters(const struct counter_snapshot *snapshot)
+{
+    return (uint64_t)snapshot->fixed << 32 | snapshot->general;
+}
+
 uint64_t snapshot_value(const struct counter_snapshot *snapshot, unsigned counter)
 {
-    uint64_t listed = (uint64_t)snapshot->fixed << 32 | snapshot->general;
-    return quadword_at(snapshot->values, count_bits(listed & (BIT(counter) - 1)) * QUADWORD);
+    return quadword_at(snapshot->values, count_bits(snapshot_counters(snapshot) & (BIT(counter) - 1)) * QUADWORD);
 }
 
 const char *sample_register_name(enum sample_register index)

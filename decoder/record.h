@@ -116,7 +116,8 @@ enum record_error records_parse(struct record_layout layout, const uint8_t *byte
 /* Index 0 is the most recent branch. */
 struct branch sample_branch(const struct sample *sample, unsigned index);
 
-/* A counter that the snapshot's bitmaps list, numbered as in IA32_PERF_GLOBAL_CTRL: fixed counters from 32. */
+/* Both bitmaps, numbered as in IA32_PERF_GLOBAL_CTRL (fixed counters from 32), and the value of one of those. */
+uint64_t snapshot_counters(const struct counter_snapshot *snapshot);
 uint64_t snapshot_value(const struct counter_snapshot *snapshot, unsigned counter);
 
 /* In lower case: "rax", "xmm". */
