@@ -1,5 +1,5 @@
 # The host tool.
-PEBSTOOL_LIBRARIES := glib-2.0 jansson libserialport zlib
+PEBSTOOL_LIBRARIES := glib-2.0 jansson zlib
 PEBSTOOL_SOURCES   := $(sort $(wildcard pebstool/*.c))
 PEBSTOOL_CFLAGS     = -D_GNU_SOURCE $(call library_cflags,$(PEBSTOOL_LIBRARIES))
 PEBSTOOL_LIBS       = $(call library_libs,$(PEBSTOOL_LIBRARIES)) -lm
@@ -8,7 +8,10 @@ $(BUILD)/host/%.o: %.c | build-packages
 	@mkdir -p $(@D)
 	$(CC) $(BASE_CFLAGS) $(PEBSTOOL_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
-$(BUILD)/pebstool: $(patsubst %.c,$(BUILD)/host/%.o,$(PEBSTOOL_SOURCES) $(PORTABLE_SOURCES))
+$(BUILD)/host/portable.a: $(patsubst %.c,$(BUILD)/host/%.o,$(PORTABLE_SOURCES))
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/pebstool: $(patsubst %.c,$(BUILD)/host/%.o,$(PEBSTOOL_SOURCES)) $(BUILD)/host/portable.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PEBSTOOL_LIBS) -o $@
 
 all: $(BUILD)/pebstool
