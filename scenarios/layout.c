@@ -4,8 +4,6 @@
 
 enum {
     LINES_IN_A_ROUND = 256,
-    /* One line of each 128-byte pair, for the adjacent-line prefetcher fetches the other. */
-    SHORTEST_STRIDE = 128,
     LONGEST_STRIDE = 4096,
     HOT_SPAN = 8192,
 };
@@ -13,12 +11,11 @@ enum {
 static uint64_t span_of_fit(enum fit fit, const struct layout *sizes)
 {
     uint64_t nearest = sizes->l0_size ? sizes->l0_size : sizes->l1_size;
-    uint64_t hot = smaller(HOT_SPAN, nearest / 4);
+    if (sizes->hot)
+        return smaller(HOT_SPAN, nearest / 4);
     switch (fit) {
-    case FIT_HOT:
-        return hot;
     case FIT_L1:
-        return sizes->l0_size ? sizes->l1_size / 6 : hot;
+        return sizes->l1_size / 6;
     case FIT_MODULE:
         return nearest / 2;
     case FIT_L3:
@@ -37,15 +34,16 @@ struct layout layout_for(const struct scenario *scenario, const struct cpu *hold
         .l1_size = overrides->l1_size ? overrides->l1_size : holder->l1.size,
         .l2_size = holder->l2.size,
     };
+    layout.hot = scenario->fit == FIT_HOT || (scenario->fit == FIT_L1 && !layout.l0_size);
     if (scenario->home == HOME_DEVICE)
         return layout;
     if (scenario->fit == FIT_PAGES) {
         /* The same offset in every page would put all the lines in one L1 set. */
-        layout.stride = LONGEST_STRIDE + SHORTEST_STRIDE;
+        layout.stride = LONGEST_STRIDE + LINE_PAIR;
         return layout;
     }
-    uint64_t span = BIT(floor_log2(larger(span_of_fit(scenario->fit, &layout), 16 * SHORTEST_STRIDE)));
-    layout.stride = (uint32_t)smaller(larger(span / LINES_IN_A_ROUND, SHORTEST_STRIDE), LONGEST_STRIDE);
+    uint64_t span = BIT(floor_log2(larger(span_of_fit(scenario->fit, &layout), 16 * LINE_PAIR)));
+    layout.stride = (uint32_t)smaller(larger(span / LINES_IN_A_ROUND, LINE_PAIR), LONGEST_STRIDE);
     layout.count = (uint32_t)smaller(span / layout.stride, LINES_IN_A_ROUND);
     return layout;
 }

@@ -91,7 +91,7 @@ static const char *choose_cpus(const struct planner *planner, struct plan *plan)
 static const char *choose_local_home(const struct planner *planner, struct plan *plan)
 {
     const struct machine *machine = planner->machine;
-    plan->homes[0] = find_memory(machine, planner->cpu, MEMORY_FREE, LOCALITY_LOCAL);
+    plan->homes[0] = plan->nearby;
     if (plan->homes[0]) {
         /* An L3 slice may follow the address instead of the core. */
         const struct memory_range *beside_holder =
@@ -125,6 +125,7 @@ static const char *choose_home(const struct planner *planner, struct plan *plan)
     if (!machine->platform)
         return persistent || home == HOME_EACH_REGION ? "depends on ACPI tables, which a CPUID dump lacks" : NULL;
 
+    plan->nearby = find_memory(machine, planner->cpu, MEMORY_FREE, LOCALITY_LOCAL);
     switch (home) {
     case HOME_DEVICE:
         return machine->platform->safe_register ? NULL : "ACPI names no device register that is safe to read";

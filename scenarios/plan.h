@@ -6,6 +6,9 @@
 
 #define NO_CPU UINT32_MAX
 
+/* Scenarios use one line of each pair, for the adjacent-line prefetcher fetches the other. */
+enum { LINE = 64, LINE_PAIR = 2 * LINE };
+
 /* What the user knows better than CPUID; all zero for nothing. */
 struct plan_overrides {
     bool has_peer;
@@ -14,13 +17,14 @@ struct plan_overrides {
 };
 
 /*
- * Lines lie one stride apart. Address bits 11:6 index every cache as they are, whatever it does with the higher ones,
- * so with a stride of up to 4 KiB, lines spread over N bytes fill their sets as N contiguous bytes would fill all sets.
- * That makes an eviction cheap, and needs no knowledge of ways or slice hashes.
+ * Lines lie one stride apart. If address bits 11:6 index a cache as they are, whatever it does with the higher ones,
+ * then with a stride of up to 4 KiB, lines spread over N bytes fill their sets as N contiguous bytes would fill all
+ * sets. That makes an eviction cheap. Intel does not promise it, so measure/ can fall back on evicting every set.
  */
 struct layout {
     uint32_t count; /* a power of two */
     uint32_t stride;
+    bool hot; /* the lines stay in the nearest cache, so a round may go over them many times */
     /* Of the core that evicts, in bytes. */
     uint64_t l0_size, l1_size, l2_size;
 };
@@ -34,6 +38,7 @@ struct plan {
     uint32_t cpus[ACTOR_COUNT]; /* NO_CPU for an actor that takes no step */
     /* The memory to use, then NULL or another to try. All NULL for a device, or with only a CPUID dump. */
     const struct memory_range *homes[MAX_HOMES];
+    const struct memory_range *nearby; /* where timing finds its references; NULL for anywhere */
     struct layout layout;
     bool rotates; /* each round takes new lines */
     struct expectation expectation;

@@ -44,7 +44,7 @@ struct step {
 };
 
 /* measure/loops.asm has each, for loads, for stores or for both. */
-enum loop { LOOP_PLAIN, LOOP_LOCKED, LOOP_BLOCK_DATA, LOOP_BLOCK_ADDRESS, LOOP_RACE_L1, LOOP_RACE_L2, LOOP_COUNT };
+enum loop { LOOP_PLAIN, LOOP_LOCKED, LOOP_BLOCK_DATA, LOOP_BLOCK_ADDRESS, LOOP_RACE_L1, LOOP_RACE_L2 };
 
 enum record_check {
     CHECK_NONE,
@@ -79,6 +79,14 @@ struct scenario {
     uint8_t raised_flag;
     bool needs_own_code; /* skip where the core reports this place together with others */
 };
+
+static inline bool scenario_evicts(const struct scenario *scenario)
+{
+    for (size_t i = 0; i < MAX_STEPS; i++)
+        if (scenario->steps[i].action >= EVICT_L0 && scenario->steps[i].action <= EVICT_L2)
+            return true;
+    return false;
+}
 
 /* clang-format off */
 #define FROM(places)            {(places), SNOOP_ANY, REGION_ANY}
