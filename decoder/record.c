@@ -3,6 +3,22 @@
 #include "decoder/record_formats.h"
 #include "lib/bits.h"
 
+size_t plain_record_size(unsigned format)
+{
+    switch (format) {
+    case RECORD_FORMAT_MEMORY:
+        return 0xb0;
+    case RECORD_FORMAT_EVENTING_IP:
+        return 0xc0;
+    case RECORD_FORMAT_TSC:
+        return 0xc8;
+    case RECORD_FORMAT_ARCHITECTURAL:
+        return 0x80;
+    default:
+        return 0x40;
+    }
+}
+
 const char *record_error_name(enum record_error error)
 {
     static const char *const names[] = {

@@ -104,6 +104,9 @@ enum record_error {
     RECORD_PAST_BUFFER, /* found by the drivers: memory beyond the buffer was written */
 };
 
+/* The size of a record that has the memory fields and no other optional group, padding apart. */
+size_t plain_record_size(unsigned format);
+
 /* A phrase such as "a record's size is zero". */
 const char *record_error_name(enum record_error error);
 

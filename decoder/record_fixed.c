@@ -11,12 +11,6 @@ enum {
     TSC = 0xc0,
 };
 
-static const uint8_t record_sizes[] = {
-    [RECORD_FORMAT_MEMORY] = EVENTING_IP,
-    [RECORD_FORMAT_EVENTING_IP] = TSC,
-    [RECORD_FORMAT_TSC] = TSC + QUADWORD,
-};
-
 /* R8 to R15 follow in their own order. */
 static const uint8_t register_order[REGISTER_R8] = {
     REGISTER_RFLAGS, REGISTER_RIP, REGISTER_RAX, REGISTER_RBX, REGISTER_RCX,
@@ -25,10 +19,10 @@ static const uint8_t register_order[REGISTER_R8] = {
 
 enum record_error parse_fixed_record(struct record_layout layout, struct cursor *buffer, struct sample *sample)
 {
-    const uint8_t *record = cursor_take(buffer, record_sizes[layout.format]);
+    sample->size = plain_record_size(layout.format);
+    const uint8_t *record = cursor_take(buffer, sample->size);
     if (!record)
         return RECORD_OVERRUNS;
-    sample->size = record_sizes[layout.format];
 
     sample->has_registers = true;
     for (unsigned slot = 0; slot < REGISTER_COUNT; slot++)

@@ -28,5 +28,7 @@ const char *record_check_lacks(enum record_check check, const struct cpu *cpu)
         return need->lack;
     if (pmu->record_format == RECORD_FORMAT_ARCHITECTURAL && (need->architectural & ~pmu->architectural_groups))
         return need->lack;
+    if (check == CHECK_LBR && pmu->lbr == LBR_NONE)
+        return "this CPU offers no last-branch records";
     return NULL;
 }
