@@ -115,7 +115,7 @@ static void run_on_sampler(void *argument)
     pmu_close(stage->pmu);
 }
 
-struct pmu *pmu_of(const struct machine *machine, uint32_t cpu)
+static struct pmu *pmu_of(const struct machine *machine, uint32_t cpu)
 {
     static struct pmu **pmus;
     if (!pmus)
@@ -164,4 +164,28 @@ void measure(const struct machine *machine, const struct plan *plan, uint64_t se
         if (!stage_troubled(&job.stage))
             TEXT_SET(result->reason, "%s", judgement.reason);
     }
+}
+
+struct probe {
+    struct pmu *pmu;
+    const char *unusable;
+    char notes[sizeof(((struct result *)NULL)->pmu_notes)];
+};
+
+static void open_and_close(void *argument)
+{
+    struct probe *probe = argument;
+    struct text notes = TEXT_IN(probe->notes);
+    probe->unusable = pmu_open(probe->pmu, &notes);
+    pmu_close(probe->pmu);
+}
+
+const char *measure_probe(const struct machine *machine, uint32_t cpu, const char **notes)
+{
+    static struct probe probe;
+    probe = (struct probe){.pmu = pmu_of(machine, cpu)};
+    *notes = probe.notes;
+    if (!probe.pmu)
+        return "too little free memory for a PEBS buffer";
+    return smp_call(cpu, open_and_close, &probe, TEST_TIME) ? probe.unusable : "it stopped answering";
 }

@@ -34,5 +34,5 @@ void measure(const struct machine *machine, const struct plan *plan, uint64_t se
 /* Keeps the first records, as far as they have room. */
 void result_keep_record(struct result *result, const uint8_t *bytes, size_t size);
 
-/* That CPU's PMU, created on first use by the boot CPU; NULL if there is no room. */
-struct pmu *pmu_of(const struct machine *machine, uint32_t cpu);
+/* Opens and closes that CPU's PMU. Returns NULL or why it cannot be used, and what it found there in `notes`. */
+const char *measure_probe(const struct machine *machine, uint32_t cpu, const char **notes);
