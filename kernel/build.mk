@@ -8,5 +8,4 @@ $(BUILD)/commit: build-packages
 $(BUILD)/kernel/kernel/report.o: $(BUILD)/commit
 $(BUILD)/kernel/kernel/report.o: KERNEL_CFLAGS += -DBUILD_COMMIT='"$(COMMIT)"'
 
-$(BUILD)/unit/options $(BUILD)/unit/selection: $(BUILD)/sanitized/kernel/options.o
-$(BUILD)/unit/selection: $(BUILD)/sanitized/kernel/selection.o
+$(BUILD)/unit/options: $(BUILD)/sanitized/kernel/options.o

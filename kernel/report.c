@@ -140,10 +140,9 @@ static void report_basis(struct report *report, const struct plan *plan, const s
 static void report_records(struct report *report, const struct plan *plan, const struct result *result, uint64_t wanted)
 {
     const struct cpu *cpu = &report->machine->cpus[plan->cpus[B]];
-    const struct record_layout layout = {cpu->pmu.record_format, cpu->core->quirks & QUIRK_SPLIT_LATENCY};
     for (size_t i = 0, start = 0; i < smaller(wanted, result->record_count); start = result->record_ends[i++])
-        log_record(&report->log, cpu->variant, plan->scenario->operation, layout, result->record_bytes + start,
-                   result->record_ends[i] - start);
+        log_record(&report->log, cpu->variant, plan->scenario->operation, pmu_record_layout(cpu),
+                   result->record_bytes + start, result->record_ends[i] - start);
 }
 
 void report_result(struct report *report, const struct plan *plan, const struct result *result)

@@ -7,6 +7,7 @@
 #include "kernel/survey.h"
 #include "kernel/transcript.h"
 #include "lib/random.h"
+#include "pmu/takeover.h"
 
 static struct run {
     struct report report;
@@ -21,6 +22,15 @@ static void conclude(enum verdict verdict, const char *reason)
     log_result(&run.report.log, run.current, verdict, reason);
     screen_add_result(run.current, verdict_name(verdict));
     run.current[0] = '\0';
+}
+
+static void take_over_pmus(void)
+{
+    char notes[256];
+    struct text text = TEXT_IN(notes);
+    pmu_take_over(run.machine, &text);
+    survey_note_silent_cpus(run.machine);
+    report_pmu_notes(&run.report, notes);
 }
 
 /* Test 1, so that no stock parser shows green for a run that could not measure what it was asked to. */
@@ -85,9 +95,13 @@ void run_tests(const struct boot_info *boot, const struct platform *platform, st
 
     transcript_start(run.test_count);
     report_machine(&run.report, boot, run.test_count);
-    check_availability(boot, options);
     if (selected)
+        take_over_pmus();
+    check_availability(boot, options);
+    if (selected) {
         selection_each(run.machine, options, run_test, NULL);
+        pmu_hand_back();
+    }
     log_end(&run.report.log);
 
     const uint32_t *verdicts = run.report.log.verdicts;

@@ -5,8 +5,6 @@
 #include "lib/median.h"
 
 enum {
-    /* The lowest that is documented; only slower loads count (SDM vol. 3B, 18.9.4.2). */
-    LATENCY_THRESHOLD = 3,
     /* About one load in this many is tagged. That sizes the pilot and the patience below, never a verdict. */
     LOADS_A_TAG = 100,
     PILOT_RECORDS = 16,
@@ -22,7 +20,6 @@ struct collector {
     struct stage *stage;
     enum role role;
     struct histogram *histogram; /* NULL in a pilot */
-    bool round_usable;
     uint32_t records;
 };
 
@@ -67,8 +64,6 @@ static void take_sample(void *context, const struct sample *sample)
 {
     struct collector *collector = context;
     struct result *result = collector->stage->result;
-    if (!collector->round_usable)
-        return;
     bool own = is_own(collector, sample);
     collector->records += own;
     if (!collector->histogram)
@@ -86,30 +81,43 @@ static uint64_t accesses_for(const struct stage *stage, uint32_t records)
     return (uint64_t)records * (stage->result->period + 1) * (tagged ? LOADS_A_TAG : 1);
 }
 
+static uint64_t begin_sampling(struct stage *stage)
+{
+    uint64_t enable = pmu_sample_begin(stage->pmu, &(struct sampling){.operation = stage->plan->scenario->operation,
+                                                                      .period = stage->result->period,
+                                                                      .latency_threshold = LOWEST_LATENCY_THRESHOLD});
+    if (!enable)
+        stage_give_up(stage, TROUBLE_DISTURBED, "a PEBS register refused its value");
+    return enable;
+}
+
 /* Until it has that many records, or has made `patience` accesses since the last; in a pilot, since the start. */
 static uint32_t collect(struct stage *stage, enum role role, struct histogram *histogram, uint32_t records,
                         uint64_t patience)
 {
+    if (stage_troubled(stage))
+        return 0;
     struct collector collector = {.stage = stage, .role = role, .histogram = histogram};
-    const struct sampling sampling = {stage->plan->scenario->operation, stage->result->period, LATENCY_THRESHOLD};
-    uint64_t enable = pmu_sample_begin(stage->pmu, &sampling);
-    if (!enable)
-        stage_give_up(stage, TROUBLE_DISTURBED, "a PEBS register refused its value");
-
-    for (uint64_t barren = 0; collector.records < records && barren < patience && !stage_troubled(stage) &&
-                              !deadline_passed(stage->deadline);) {
+    uint64_t enable = begin_sampling(stage), barren = 0;
+    while (collector.records < records && barren < patience && !stage_troubled(stage) &&
+           !deadline_passed(stage->deadline)) {
         struct round round = stage_round(stage, role, enable);
+        /* Starting over drops the round's records, and whatever an SMI did to the counter. */
+        if (!round.usable) {
+            pmu_sample_end(stage->pmu);
+            enable = begin_sampling(stage);
+            continue;
+        }
         uint32_t before = collector.records;
-        collector.round_usable = round.usable;
         enum record_error error = pmu_drain(stage->pmu, take_sample, &collector);
         if (error != RECORD_OK)
             stage_give_up(stage, TROUBLE_RECORDS, "%s", record_error_name(error));
-        if (round.usable)
-            barren = histogram && collector.records > before ? 0 : barren + round.accesses;
+        else if (collector.records == before && pmu_sample_progress(stage->pmu) == PROGRESS_RECORD_LOST &&
+                 pmu_smi_count() == stage->smi_count)
+            stage_give_up(stage, TROUBLE_RECORDS, "the counter overflowed and no record was written");
+        barren = histogram && collector.records > before ? 0 : barren + round.accesses;
     }
 
-    if (enable && pmu_sample_progress(stage->pmu) == PROGRESS_RECORD_LOST)
-        stage_give_up(stage, TROUBLE_RECORDS, "the counter overflowed and no record was written");
     struct text registers = TEXT_IN(stage->result->registers);
     pmu_describe_registers(stage->pmu, &registers);
     pmu_sample_end(stage->pmu);

@@ -24,3 +24,10 @@ test:
 	@tools/packages install build run test
 	@$(MAKE) -s -j$$(nproc) all test-programs
 	@tests/run $(wildcard tests/system/*.bats) $(UNIT_TESTS)
+
+# What takes too long for every change: CI runs it.
+.PHONY: test-slow
+test-slow:
+	@tools/packages install build run test slow
+	@$(MAKE) -s -j$$(nproc) all test-programs
+	@tests/run $(wildcard tests/slow/*.bats)

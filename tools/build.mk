@@ -2,3 +2,10 @@
 .PHONY: build-packages
 build-packages:
 	@tools/packages check build
+
+.PHONY: lint lint-objects
+lint:
+	@tools/packages check build test lint
+	@tools/lint
+
+lint-objects: all test-programs
