@@ -225,7 +225,7 @@ static void finish(const struct planner *planner, struct plan *plan)
 
 static uint8_t region_mask(int16_t region)
 {
-    return region >= 0 && region < REGIONS_IN_A_WORD ? (uint8_t)BIT(region) : REGION_ANY;
+    return (uint8_t)(region >= 0 && region < REGIONS_IN_A_WORD ? BIT(region) : REGION_ANY);
 }
 
 /* The region that the sampling CPU sees the range as, or without an MRRM its node if that has no CPUs; otherwise -1. */
