@@ -47,11 +47,16 @@ struct boot_info {
     struct boot_screen screen;
 };
 
+/* Makes physical memory readable; NULL if it cannot be. */
+typedef const void *physical_reader(uint64_t address, size_t size);
+
 /* Where every way in ends: on the boot CPU, in 64-bit mode, relocated, with interrupts off. */
 _Noreturn void kernel_main(const struct boot_info *boot);
 
 /* The stretch of one kind that starts at `address`. The last one ends at UINT64_MAX. */
 struct boot_memory boot_memory_at(const struct boot_info *boot, uint64_t address);
+
+bool boot_memory_is_ram(const struct boot_info *boot, uint64_t address);
 
 void boot_add_memory(struct boot_info *boot, uint64_t base, uint64_t size, enum boot_memory_kind kind);
 
@@ -60,6 +65,9 @@ void boot_add_efi_memory(struct boot_info *boot, const void *descriptors, size_t
 
 /* Takes 8-bit or UCS-2 text (`unit` is 1 or 2), up to a NUL or `size` bytes. A byte-order mark overrides `unit`. */
 void boot_set_command_line(struct boot_info *boot, const void *text, size_t size, size_t unit);
+
+/* For loaders that may put the image's name, path or URL before the options. */
+void boot_drop_image_name(struct boot_info *boot);
 
 /* Keeps the screen only if its geometry is sound. */
 void boot_set_screen(struct boot_info *boot, const struct boot_screen *screen);

@@ -1,6 +1,7 @@
 /* What the firmware's memory map, ACPI tables and SMBIOS say about CPUs, memory and devices. */
 #pragma once
 
+#include "machine/acpi.h"
 #include "machine/boot_info.h"
 #include "machine/serial_port.h"
 
@@ -31,8 +32,6 @@ struct platform_register {
     bool in_memory;   /* or else an I/O port */
 };
 
-enum acpi_table { ACPI_MADT, ACPI_SRAT, ACPI_SLIT, ACPI_MCFG, ACPI_HPET, ACPI_SPCR, ACPI_FADT, ACPI_MRRM, ACPI_TABLES };
-
 /* Starts out all zero. */
 struct platform {
     struct platform_cpu *cpus; /* enabled, without duplicates; none without a sound MADT */
@@ -54,15 +53,14 @@ struct platform {
 /* Returns zeroed memory, or NULL. Nothing is ever given back. */
 typedef void *platform_allocator(size_t size);
 
-/* Makes physical memory readable; NULL if it cannot be. */
-typedef const void *physical_reader(uint64_t address, size_t size);
-
 /* Finds the tables through the boot information, offers each, and describes the platform. */
 void platform_discover(struct platform *platform, const struct boot_info *boot, physical_reader *read,
                        platform_allocator *allocate);
 
 /* Takes one ACPI table, which must outlive the platform. One of no use here is ignored; a bad one joins `problems`. */
 void platform_offer_table(struct platform *platform, const void *table, size_t size);
+
+void platform_add_problem(struct platform *platform, const char *subject, const char *problem);
 
 /* Fills in the rest from the tables offered. Without `boot`, there are no memory ranges. */
 void platform_describe(struct platform *platform, const struct boot_info *boot, platform_allocator *allocate);

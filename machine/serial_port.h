@@ -23,3 +23,9 @@ struct serial_port serial_port_legacy(unsigned index);
  * (Documentation/admin-guide/kernel-parameters.txt). Returns NULL, or what is wrong with `port` left unchanged.
  */
 const char *serial_port_parse(struct span value, struct serial_port *port);
+
+/* Whether a UART could be at that address. */
+bool serial_port_is_sound(const struct serial_port *port);
+
+/* What to load into the divisor latch; 0 if no rate is asked for, or the clock cannot give it. */
+uint16_t serial_port_divisor(const struct serial_port *port);
