@@ -52,7 +52,7 @@ static void cross_threshold(struct trial *trial)
 /* No interrupt and no status bit below the threshold; both beyond it. */
 void test_pmi(struct trial *trial)
 {
-    trial_choose(trial, trial_cheapest_operation(trial));
+    trial_choose_cheapest(trial);
     trial->sampling.interrupt_records = INTERRUPT_RECORDS;
     if (trial_begin(trial)) {
         pmi_arm();
@@ -109,7 +109,7 @@ static void resume(struct trial *trial)
 /* A full buffer keeps its records, takes no more, is not written past its end, and works again once emptied. */
 void test_full(struct trial *trial)
 {
-    trial_choose(trial, trial_cheapest_operation(trial));
+    trial_choose_cheapest(trial);
     trial->sampling.buffer_records = SMALL_BUFFER_RECORDS;
     if (trial_begin(trial) && overfill(trial))
         resume(trial);

@@ -9,19 +9,27 @@ enum { FEWEST_BRANCHES = 8 };
 
 typedef void inspector(struct inspection *inspection, const struct sample *sample);
 
-static void inspect_operation(struct trial *trial, enum operation operation, unsigned groups, inspector *inspect)
+static void inspect_chosen(struct trial *trial, unsigned groups, inspector *inspect)
 {
-    trial_choose(trial, operation);
     trial->sampling.groups = groups;
     inspect_records(trial, &(struct field_test){.inspect = inspect});
 }
 
-/* Loads and stores reach their records by different ways. */
-static void inspect_both(struct trial *trial, unsigned groups, inspector *inspect)
+static void inspect_cheapest(struct trial *trial, unsigned groups, inspector *inspect)
 {
-    inspect_operation(trial, OPERATION_LOAD, groups, inspect);
-    if (trial_is_open(trial) && trial_cheapest_operation(trial) == OPERATION_STORE)
-        inspect_operation(trial, OPERATION_STORE, groups, inspect);
+    trial_choose_cheapest(trial);
+    inspect_chosen(trial, groups, inspect);
+}
+
+/* With the very events that the scenarios sample. */
+static void inspect_loads_and_stores(struct trial *trial, unsigned groups_of_loads, inspector *inspect)
+{
+    trial_choose(trial, OPERATION_LOAD);
+    inspect_chosen(trial, groups_of_loads, inspect);
+    if (trial_is_open(trial) && trial_can_sample_stores(trial)) {
+        trial_choose(trial, OPERATION_STORE);
+        inspect_chosen(trial, 0, inspect);
+    }
 }
 
 /* The turns of a lap's records rise. */
@@ -43,18 +51,19 @@ static void inspect_ip(struct inspection *inspection, const struct sample *sampl
 
 void test_ip(struct trial *trial)
 {
-    inspect_both(trial, 0, inspect_ip);
+    inspect_loads_and_stores(trial, 0, inspect_ip);
 }
 
 /*
- * The address is one that the loop uses. Where the record's registers agree with each other on the turn, it is that
+ * The address is one that the loop uses. Where a load's registers agree with each other on the turn, it is that
  * turn's, and so not one left over from an earlier access.
  */
 static void inspect_address(struct inspection *inspection, const struct sample *sample)
 {
     const struct lap *lap = &inspection->trial->lap;
     uint64_t turn = sample->registers[REGISTER_RCX];
-    if (!sample->has_registers || sample->registers[REGISTER_RSI] != lap_address(lap, turn)) {
+    bool is_load = inspection->trial->sampling.operation == OPERATION_LOAD;
+    if (!is_load || sample->registers[REGISTER_RSI] != lap_address(lap, turn)) {
         uint64_t offset = sample->address - lap->registers[REGISTER_RBP];
         turn = offset / SLOT_STRIDE % SLOT_COUNT + offset / sizeof(uint64_t) % SLOT_WORDS * SLOT_COUNT;
     }
@@ -64,7 +73,7 @@ static void inspect_address(struct inspection *inspection, const struct sample *
 
 void test_address(struct trial *trial)
 {
-    inspect_both(trial, record_check_lacks(CHECK_GPR, trial->cpu) ? 0 : GROUP_REGISTERS, inspect_address);
+    inspect_loads_and_stores(trial, record_check_lacks(CHECK_GPR, trial->cpu) ? 0 : GROUP_REGISTERS, inspect_address);
 }
 
 /* Time stamps rise, and lie between those that RDTSC gave before and after the lap. */
@@ -78,7 +87,7 @@ static void inspect_tsc(struct inspection *inspection, const struct sample *samp
 
 void test_tsc(struct trial *trial)
 {
-    inspect_operation(trial, trial_cheapest_operation(trial), 0, inspect_tsc);
+    inspect_cheapest(trial, 0, inspect_tsc);
 }
 
 static uint64_t expected_register(const struct lap *lap, enum sample_register index, uint64_t turn)
@@ -117,7 +126,7 @@ static void inspect_gpr(struct inspection *inspection, const struct sample *samp
 
 void test_gpr(struct trial *trial)
 {
-    inspect_operation(trial, trial_cheapest_operation(trial), GROUP_REGISTERS, inspect_gpr);
+    inspect_cheapest(trial, GROUP_REGISTERS, inspect_gpr);
 }
 
 /* Fifteen registers hold their marks, and XMM0, which changes with every turn, is current. */
@@ -139,7 +148,7 @@ static void inspect_xmm(struct inspection *inspection, const struct sample *samp
 
 void test_xmm(struct trial *trial)
 {
-    inspect_operation(trial, trial_cheapest_operation(trial), GROUP_XMM, inspect_xmm);
+    inspect_cheapest(trial, GROUP_XMM, inspect_xmm);
 }
 
 /* Every entry is one of the loop's three branches, the most recent first. */
@@ -157,5 +166,5 @@ static void inspect_lbr(struct inspection *inspection, const struct sample *samp
 
 void test_lbr(struct trial *trial)
 {
-    inspect_operation(trial, trial_cheapest_operation(trial), GROUP_BRANCHES, inspect_lbr);
+    inspect_cheapest(trial, GROUP_BRANCHES, inspect_lbr);
 }

@@ -40,7 +40,7 @@ static void judge_period(struct trial *trial, uint64_t turns, uint64_t events)
 void test_period(struct trial *trial)
 {
     enum { FEWEST_EVENTS = 1200 }; /* a quarter of them is six standard deviations of the difference between laps */
-    trial_choose(trial, trial_cheapest_operation(trial));
+    trial_choose_cheapest(trial);
     uint32_t records = (uint32_t)larger(2 * RECORDS_PER_LAP, FEWEST_EVENTS / (trial->sampling.period + 1) + 1);
     uint64_t turns = trial_turns(trial, records), events = count_events(trial, turns);
     text_add(&trial->details, " events=%lu", events);

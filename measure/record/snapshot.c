@@ -13,9 +13,6 @@ enum { FIXED_INSTRUCTIONS = FIRST_FIXED_COUNTER, FIXED_CYCLES, FIXED_REFERENCE_C
 enum { BRANCH_COUNTER = 4, UNCAPTURED_COUNTER, INSTRUCTION_COUNTER };
 enum { EVENT_INSTRUCTIONS = 0xc0, EVENT_BRANCHES = 0xc4 };
 
-/* Intel lists the E-cores' store-latency event as one to be taken alone, so this test samples all stores instead. */
-static const struct event all_stores = {.select = 0x82d0, .counters = 0xf};
-
 #define ARCHITECTURAL_METRICS BIT(6) /* of CPUID.23H.4:EBX */
 
 /* The four top-level metrics are rounded shares of this. */
@@ -105,8 +102,7 @@ static void inspect_snapshot(struct inspection *inspection, const struct sample 
 void test_counters(struct trial *trial)
 {
     bool metrics = has_metrics(&trial->cpu->pmu);
-    trial_choose(trial, OPERATION_STORE);
-    trial->sampling.event = &all_stores;
+    trial_choose_cheapest(trial);
     trial->sampling.captured = BIT(BRANCH_COUNTER) | BIT(INSTRUCTION_COUNTER) | BIT(FIXED_INSTRUCTIONS) |
                                BIT(FIXED_CYCLES) | (metrics ? BIT(FIXED_SLOTS) | BIT(METRICS_COUNTER) : 0);
     text_add(&trial->details, " metrics=%s", metrics ? "yes" : "no");

@@ -31,9 +31,9 @@ void trial_init(struct trial *trial, const struct cpu *cpu, struct pmu *pmu, str
         slots[word / SLOT_WORDS][word % SLOT_WORDS] = ~lap->registers[REGISTER_R8];
 }
 
-enum operation trial_cheapest_operation(const struct trial *trial)
+bool trial_can_sample_stores(const struct trial *trial)
 {
-    return trial->cpu->core->sampled[OPERATION_STORE].select ? OPERATION_STORE : OPERATION_LOAD;
+    return trial->cpu->core->sampled[OPERATION_STORE].select;
 }
 
 void trial_choose(struct trial *trial, enum operation operation)
@@ -44,6 +44,18 @@ void trial_choose(struct trial *trial, enum operation operation)
     trial->sampling =
         (struct sampling){.operation = operation, .period = period, .latency_threshold = LOWEST_LATENCY_THRESHOLD};
     trial->loop = &marked_loops[operation];
+}
+
+/*
+ * The store events with a data source follow a store until after it has retired, and on E-cores Intel lists them as
+ * not to be counted beside others. MEM_INST_RETIRED.ALL_STORES has neither drawback, and one code since Sandy Bridge.
+ */
+void trial_choose_cheapest(struct trial *trial)
+{
+    static const struct event all_stores = {.select = 0x82d0, .counters = 0xf};
+    bool stores = trial_can_sample_stores(trial);
+    trial_choose(trial, stores ? OPERATION_STORE : OPERATION_LOAD);
+    trial->sampling.event = stores ? &all_stores : NULL;
 }
 
 uint64_t trial_turns(const struct trial *trial, uint32_t records)

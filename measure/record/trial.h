@@ -8,7 +8,7 @@
 enum { RECORDS_PER_LAP = 16 };
 
 /* Events that may pass uncounted between an overflow and the reload, where the core has no precise distribution. */
-enum { PERIOD_SKID = 16 };
+enum { PERIOD_SKID = 24 };
 
 struct trial {
     const struct cpu *cpu;
@@ -27,11 +27,13 @@ struct trial {
 
 void trial_init(struct trial *trial, const struct cpu *cpu, struct pmu *pmu, struct check_result *result);
 
-/* Stores where the core can sample them: all are counted, whereas about one load in a hundred is tagged. */
-enum operation trial_cheapest_operation(const struct trial *trial);
-
-/* Sets `sampling` to plain records of that operation at a short period, for the caller to refine. */
+/* Sets `sampling` to plain records of the core's data-source event at a short period, for the caller to refine. */
 void trial_choose(struct trial *trial, enum operation operation);
+
+/* The same with the cheapest event whose record shows the moment of retirement: all stores, or on Nehalem loads. */
+void trial_choose_cheapest(struct trial *trial);
+
+bool trial_can_sample_stores(const struct trial *trial);
 
 /* The turns that should yield so many records. */
 uint64_t trial_turns(const struct trial *trial, uint32_t records);
