@@ -3,11 +3,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+char *cli_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        g_string_append_unichar(printable, g_unichar_isprint(g_utf8_get_char(at)) ? g_utf8_get_char(at) : '?');
+    return g_string_free(printable, FALSE);
+}
+
 G_GNUC_PRINTF(1, 0) static void warn_list(const char *format, va_list arguments)
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *printable = cli_printable(message);
     fflush(stdout);
-    fprintf(stderr, "%s: %s\n", g_get_prgname(), message);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), printable);
 }
 
 void cli_warn(const char *format, ...)

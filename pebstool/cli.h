@@ -21,3 +21,6 @@ G_GNUC_PRINTF(1, 2) void cli_warn(const char *format, ...);
 
 /* The same, then exits with STATUS_WRONG_CALL. */
 G_GNUC_PRINTF(1, 2) _Noreturn void cli_refuse(const char *format, ...);
+
+/* A file name or the like as UTF-8 without control characters, fit for any output. For g_free(). */
+char *cli_printable(const char *text);

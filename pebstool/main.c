@@ -11,6 +11,11 @@ static const struct command {
     int (*run)(int argc, char **argv);
     const char *purpose;
 } commands[] = {
+    {"check", command_check, "Judge logs, from files or live"},
+    {"baseline", command_baseline, "Write what a machine is known to give, for check --expect"},
+    {"diff", command_diff, "Show what moved between two logs"},
+    {"report", command_report, "Write an HTML page on one log or a fleet"},
+    {"records", command_records, "Explain the raw records in a log"},
     {NULL, NULL, NULL},
 };
 
