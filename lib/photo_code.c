@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ$*+-.";
+static const char digits[] = PHOTO_CODE_DIGITS;
 
 enum { BASE = sizeof digits - 1, ADLER_SIZE = 4 };
 
