@@ -50,17 +50,19 @@ $(BUILD)/pebscheck.ipxe: boot/pebscheck.ipxe
 	@mkdir -p $(@D)
 	cp $< $@
 
-# Rewritten only when CMDLINE changes, so that the ISO is made again only then.
+# Rewritten only when CMDLINE changes, so that the ISO is made again only then. `qemu/run --boot usb-*` uses the room.
 export CMDLINE
 .PHONY: iso-options
 $(BUILD)/kernel/options.cfg: iso-options
 	@mkdir -p $(@D)
 	@printf "set timeout=3\nset options='%s'\n" "$$(printf %s "$$CMDLINE" | tr -d \')" >$@.new
+	@{ echo '# Room for later settings.' && yes '' | head -n 1200; } >>$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 GRUB_MODULES := normal configfile test serial terminal multiboot2 all_video minicmd part_msdos part_gpt
 $(BUILD)/pebscheck.iso: $(BUILD)/pebscheck.bin boot/grub.cfg $(BUILD)/kernel/options.cfg
 	grub-mkrescue --fonts= --locales= --themes= --install-modules='$(GRUB_MODULES)' -o $@ -quiet -volid PEBSCHECK \
-	    /boot/pebscheck.bin=$< /boot/grub/grub.cfg=boot/grub.cfg /boot/grub/options.cfg=$(BUILD)/kernel/options.cfg
+	    /boot/pebscheck.bin=$< /boot/grub/grub.cfg=boot/grub.cfg /boot/grub/options.cfg=$(BUILD)/kernel/options.cfg \
+	    2>$(BUILD)/kernel/iso.log || { cat $(BUILD)/kernel/iso.log >&2 && false; }
 
 all: $(if $(wildcard machine/machine.c),$(addprefix $(BUILD)/pebscheck.,bin efi iso ipxe))

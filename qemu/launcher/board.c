@@ -2,6 +2,8 @@
 
 static int memory_mib;
 static int cpu_count;
+static char *serial_port;
+static gboolean has_screen;
 static char **extra_arguments;
 
 GOptionGroup *board_options(void)
@@ -9,6 +11,8 @@ GOptionGroup *board_options(void)
     static const GOptionEntry entries[] = {
         {"memory", 0, 0, G_OPTION_ARG_INT, &memory_mib, "RAM, in place of the machine's own amount", "MIB"},
         {"cpus", 0, 0, G_OPTION_ARG_INT, &cpu_count, "Logical CPUs, in place of the machine's own number", "N"},
+        {"serial", 0, 0, G_OPTION_ARG_STRING, &serial_port, "The one UART: com1 (default) to com4, or none", "PORT"},
+        {"screen", 0, 0, G_OPTION_ARG_NONE, &has_screen, "Add a display adapter, for QEMU's screendump or VNC", NULL},
         {"qemu-arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &extra_arguments, "One more argument for QEMU", "WORD"},
         G_OPTION_ENTRY_NULL,
     };
@@ -17,11 +21,28 @@ GOptionGroup *board_options(void)
     return group;
 }
 
+static gboolean add_uart(struct command *command, const char *port, GError **error)
+{
+    static const char *const names[] = {"com1", "com2", "com3", "com4"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        if (g_str_equal(port, names[i])) {
+            command_add(command, "-chardev", "stdio,id=log", NULL);
+            command_add_option(command, "-device", "isa-serial,chardev=log,index=%zu", i);
+            return TRUE;
+        }
+    }
+    return g_str_equal(port, "none") || refuse(error, "--serial takes com1 to com4, or none");
+}
+
 gboolean board_add_arguments(struct command *command, GError **error)
 {
     if (memory_mib < 0 || cpu_count < 0)
         return refuse(error, "--memory and --cpus take positive numbers");
-    command_add(command, "-serial", "stdio", "-display", "none", "-no-reboot", NULL);
+    if (!add_uart(command, serial_port ? serial_port : "com1", error))
+        return FALSE;
+    if (has_screen)
+        command_add(command, "-device", "VGA", NULL);
+    command_add(command, "-display", "none", "-no-reboot", "-device", "isa-debug-exit,iobase=0xf4", NULL);
     for (char **argument = extra_arguments; argument && *argument; argument++)
         command_add(command, *argument, NULL);
     return TRUE;
