@@ -1,5 +1,7 @@
 #include "log/lines.h"
 
+#include "lib/bits.h"
+
 #include <string.h>
 
 enum { BELL = 0x07, ESCAPE = 0x1b, DELETE = 0x7f };
@@ -75,16 +77,30 @@ static bool classify(struct span text, char before, enum log_line_kind *kind)
     }
 }
 
+/* A LAVA job's log has a YAML mapping on each line. Those of the level "target" hold what the console printed. */
+static struct span without_lava_wrapping(struct span line)
+{
+    struct span rest = line;
+    span_skip(&rest, "- ");
+    if (!span_skip(&rest, "{\"dt\": "))
+        return line;
+    span_cut(&rest, ' ');
+    bool from_console = span_skip(&rest, "\"lvl\": \"target\", \"msg\": \"");
+    rest.length = from_console ? rest.length - smaller(rest.length, sizeof "\"}" - 1) : 0;
+    return rest;
+}
+
 static void finish_line(struct log_lines *lines)
 {
-    size_t length = lines->length <= LOG_CAPTURED_LINE_LIMIT ? lines->length : 0;
+    struct span line = {lines->line, lines->length <= LOG_CAPTURED_LINE_LIMIT ? lines->length : 0};
     lines->length = 0;
     lines->escape = ESCAPE_NONE;
-    while (length && lines->line[length - 1] == ' ')
-        length--;
+    while (line.length && line.start[line.length - 1] == ' ')
+        line.length--;
+    line = without_lava_wrapping(line);
     char before = ' ';
-    for (size_t start = 0; start < length; before = lines->line[start++]) {
-        struct span text = {lines->line + start, length - start};
+    for (size_t start = 0; start < line.length; before = line.start[start++]) {
+        struct span text = {line.start + start, line.length - start};
         enum log_line_kind kind;
         if (classify(text, before, &kind)) {
             lines->handler(lines->context, kind, text);
@@ -123,7 +139,7 @@ void log_lines_feed(struct log_lines *lines, const char *bytes, size_t length)
             lines->escape = ESCAPE_STARTED;
         } else if (lines->escape != ESCAPE_NONE) {
             continue_escape(lines, byte);
-        } else if ((byte >= ' ' && byte != DELETE) || byte == '\t') {
+        } else if ((byte >= ' ' && byte != DELETE && byte != '\\') || byte == '\t') {
             if (lines->length < LOG_CAPTURED_LINE_LIMIT)
                 lines->line[lines->length] = printable(byte);
             lines->length += lines->length <= LOG_CAPTURED_LINE_LIMIT;

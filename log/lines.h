@@ -1,5 +1,6 @@
-/* Finds the log's own lines in a console capture. Terminal escapes, control characters, whatever precedes a line of
- * ours (a timestamp, say) and all other lines are left out. What is handed on is printable ASCII. */
+/* Finds the log's own lines in a console capture. Terminal escapes, control characters, backslashes (LAVA puts one
+ * before each quote), whatever precedes a line of ours (a timestamp, say) and all other lines are left out. What is
+ * handed on is printable ASCII. */
 #pragma once
 
 #include "log/format.h"

@@ -7,7 +7,7 @@
 
 enum { BYTES_PER_LINE = 48 };
 
-/* Leaves printable ASCII only, and nothing that a reader would trim or take for the start of another line. */
+/* Leaves printable ASCII only, and nothing that a reader would drop or take for the start of another line. */
 static struct span cleaned(struct text *line)
 {
     for (size_t i = 0; i < line->length; i++) {
@@ -15,6 +15,8 @@ static struct span cleaned(struct text *line)
         struct span rest = {character, line->length - i};
         if (*character < ' ' || *character > '~' || (i > 0 && span_skip(&rest, "# pebscheck")))
             *character = '?';
+        else if (*character == '\\')
+            *character = '/';
     }
     while (line->length && line->string[line->length - 1] == ' ')
         line->length--;

@@ -17,6 +17,11 @@ $(BUILD)/pebstool: $(patsubst %.c,$(BUILD)/host/%.o,$(PEBSTOOL_SOURCES)) $(BUILD
 
 all: $(BUILD)/pebstool
 
+# Makes the large logs that `make bench` times.
+$(BUILD)/grow_log: $(BUILD)/host/bench/grow_log.o $(BUILD)/host/portable.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PEBSTOOL_LIBS) -o $@
+test-programs: $(BUILD)/grow_log
+
 # Unit tests of pebstool's modules take this archive as a prerequisite.
 $(BUILD)/sanitized/pebstool/%.o: UNIT_CFLAGS += $(PEBSTOOL_CFLAGS)
 $(BUILD)/sanitized/pebstool.a: $(patsubst %.c,$(BUILD)/sanitized/%.o,$(PEBSTOOL_MODULES))

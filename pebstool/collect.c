@@ -28,6 +28,8 @@ static void on_begin(void *context, const struct log_opening *opening)
 {
     struct collector *collector = context;
     const char *tag = collector->selection->tag;
+    if (collector_is_done(collector))
+        return;
     collector->logs++;
     if ((tag && !g_str_equal(tag, opening->header.tag)) || is_past_limits(collector))
         return;
@@ -185,6 +187,19 @@ bool collector_feed(struct collector *collector, const char *bytes, size_t lengt
     return !is_past_limits(collector);
 }
 
+void collector_add_unreadable(struct collector *collector, const char *problem)
+{
+    struct run *run = run_new(collector->input);
+    g_autofree char *printable = cli_printable(problem);
+    run_add_problem(run, printable);
+    g_ptr_array_add(collector->runs, run);
+}
+
+bool collector_is_done(const struct collector *collector)
+{
+    return collector->selection->first && collector->runs->len && !collector->run;
+}
+
 bool collector_is_satisfied(const struct collector *collector)
 {
     return collector->closed_one && collector->reader.state == READER_OUTSIDE;
@@ -192,13 +207,13 @@ bool collector_is_satisfied(const struct collector *collector)
 
 static void add_stand_in(struct collector *collector)
 {
-    struct run *run = run_new(collector->input);
-    g_autofree char *tag = cli_printable(collector->selection->tag ? collector->selection->tag : "");
-    const char *problem = collector->logs
-                              ? run_string(run, "no log has the tag '%s' (%u found without it)", tag, collector->logs)
-                              : "no pebscheck log was found";
-    run_add_problem(run, collector->ending ? run_string(run, "%s: %s", problem, collector->ending) : problem);
-    g_ptr_array_add(collector->runs, run);
+    g_autoptr(GString) problem = g_string_new("no pebscheck log was found");
+    if (collector->logs)
+        g_string_printf(problem, "no log has the tag '%s' (%u found without it)", collector->selection->tag,
+                        collector->logs);
+    if (collector->ending)
+        g_string_append_printf(problem, ": %s", collector->ending);
+    collector_add_unreadable(collector, problem->str);
 }
 
 GPtrArray *collector_finish(struct collector *collector, const char *ending)

@@ -8,7 +8,7 @@ enum { MOST_LOGS = 10000, MOST_TESTS = 2000000 };
 
 /* Which logs of an input are wanted, and how to read them. All zero is a good default. */
 struct selection {
-    gboolean last;
+    gboolean first, last;
     char *tag;
     const struct reading *reading; /* NULL: the physical one */
 
@@ -24,6 +24,12 @@ struct collector *collector_new(const char *input, const struct selection *selec
 
 /* False once the input has passed one of the limits above. */
 bool collector_feed(struct collector *collector, const char *bytes, size_t length);
+
+/* Adds a run that stands for a log which could not be read, and has this problem. */
+void collector_add_unreadable(struct collector *collector, const char *problem);
+
+/* Whether nothing that follows could be wanted. */
+bool collector_is_done(const struct collector *collector);
 
 /* Whether a wanted log has had its closing line, and no other has begun since. */
 bool collector_is_satisfied(const struct collector *collector);

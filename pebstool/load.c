@@ -1,6 +1,7 @@
 #include "pebstool/load.h"
 
 #include "lib/bits.h"
+#include "pebstool/photos.h"
 
 enum { LONGEST_LINE_MIB = 256, LAST_WORDS_LIMIT = 200 };
 
@@ -8,23 +9,33 @@ enum { LONGEST_LINE_MIB = 256, LAST_WORDS_LIMIT = 200 };
 enum { PAUSE_THAT_ENDS = 20 * 1000, LONGEST_AFTERMATH = G_USEC_PER_SEC };
 
 struct loading {
+    const struct stream *stream;
     struct collector *collector;
+    struct photos *photos;
     uint64_t line_length;
     GString *last_words; /* of a command, which may say why it printed no log */
     char *ending;
 };
 
-static bool take_bytes(struct loading *loading, const struct stream *stream, const char *bytes, size_t length)
+static void collect(void *context, const char *bytes, size_t length)
 {
+    const struct loading *loading = context;
     if (!collector_feed(loading->collector, bytes, length))
-        cli_refuse("%s: more than %d logs or %d tests in one input", stream->name, MOST_LOGS, MOST_TESTS);
-    if (stream->child) {
+        cli_refuse("%s: more than %d logs or %d tests in one input", loading->stream->name, MOST_LOGS, MOST_TESTS);
+}
+
+/* Returns whether to read on. */
+static bool take_bytes(struct loading *loading, const char *bytes, size_t length)
+{
+    collect(loading, bytes, length);
+    photos_feed(loading->photos, bytes, length);
+    if (loading->stream->child) {
         GString *words = g_string_append_len(loading->last_words, bytes, (gssize)length);
         g_string_erase(words, 0, (gssize)(words->len - MIN(words->len, LAST_WORDS_LIMIT)));
     }
     loading->line_length = memchr(bytes, '\n', length) ? 0 : loading->line_length + length;
     if (loading->line_length <= LONGEST_LINE_MIB * MIB)
-        return true;
+        return !collector_is_done(loading->collector);
     loading->ending = g_strdup_printf("reading stopped at a line of more than %d MiB", LONGEST_LINE_MIB);
     return false;
 }
@@ -66,16 +77,23 @@ static void read_stream(struct loading *loading, struct stream *stream, bool to_
             fwrite(bytes, 1, length, save);
             fflush(save);
         }
-        if (!take_bytes(loading, stream, bytes, length))
+        if (!take_bytes(loading, bytes, length))
             return;
     }
 }
 
 GPtrArray *load_stream(struct stream *stream, const struct selection *selection, double timeout, FILE *save)
 {
-    struct loading loading = {.collector = collector_new(stream->name, selection), .last_words = g_string_new(NULL)};
+    if (selection->first && selection->last)
+        cli_refuse("give --first or --last, not both");
+    struct loading loading = {
+        .stream = stream, .collector = collector_new(stream->name, selection), .last_words = g_string_new(NULL)};
+    loading.photos = photos_new(collect, &loading);
     gint64 deadline = timeout > 0 ? g_get_monotonic_time() + (gint64)(timeout * G_USEC_PER_SEC) : G_MAXINT64;
     read_stream(&loading, stream, selection->last, deadline, save);
+    g_autofree char *photo_problem = photos_finish(loading.photos);
+    if (photo_problem)
+        collector_add_unreadable(loading.collector, photo_problem);
     GPtrArray *runs = collector_finish(loading.collector, loading.ending);
     g_string_free(loading.last_words, TRUE);
     g_free(loading.ending);
@@ -109,7 +127,7 @@ struct run *load_one_run(const char *path, const struct selection *selection)
 {
     g_autoptr(GPtrArray) runs = load_file(path, selection);
     if (runs->len > 1)
-        cli_refuse("%s holds %u logs: pick one with --last or --tag", path, runs->len);
+        cli_refuse("%s holds %u logs: pick one with --first, --last or --tag", path, runs->len);
     struct run *run = g_ptr_array_steal_index(runs, 0);
     warn_of_problems(run);
     return run;

@@ -13,6 +13,7 @@ enum { DEFAULT_BAUD = 115200, DEFAULT_TIMEOUT = 3600 };
 #define TAG_OPTION(selection)                                                                                          \
     {"tag", 0, 0, G_OPTION_ARG_FILENAME, &(selection).tag, "Take only boots that had the option tag=WORD", "WORD"}
 #define SELECTION_OPTIONS(selection)                                                                                   \
+    {"first", 0, 0, G_OPTION_ARG_NONE, &(selection).first, "Of several boots in one input, take the first", NULL},      \
     {"last", 0, 0, G_OPTION_ARG_NONE, &(selection).last, "Of several boots in one input, take the last", NULL},        \
     TAG_OPTION(selection)
 #define READING_OPTION(name)                                                                                           \

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_WITH_CHILD = 2 * G_USEC_PER_SEC, LONGEST_POLL_MS = 200 };
+enum { PATIENCE_WITH_CHILD = G_USEC_PER_SEC, LONGEST_POLL_MS = 200 };
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t interrupted;
@@ -110,15 +110,22 @@ enum stream_event stream_read(struct stream *stream, char *buffer, size_t *lengt
     }
 }
 
-/* The child stays unreaped until the end, so that no other process group can take its number. */
-static void end_child(GPid child)
+static void ask_child_to_end(GPid child, int signal_number)
 {
-    kill(-child, SIGTERM);
+    kill(-child, signal_number);
     gint64 deadline = g_get_monotonic_time() + PATIENCE_WITH_CHILD;
     siginfo_t exited = {0};
     while (waitid(P_PID, (id_t)child, &exited, WEXITED | WNOHANG | WNOWAIT) == 0 && !exited.si_pid &&
            g_get_monotonic_time() < deadline)
         g_usleep(2000);
+}
+
+/* ipmitool logs out of the BMC on SIGINT alone. The child stays unreaped until the end, so that no other process group
+ * can take its number. */
+static void end_child(GPid child)
+{
+    ask_child_to_end(child, SIGINT);
+    ask_child_to_end(child, SIGTERM);
     kill(-child, SIGKILL);
     waitpid(child, NULL, WNOHANG);
 }

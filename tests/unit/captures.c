@@ -236,6 +236,24 @@ static void harmless_noise_changes_nothing(G_GNUC_UNUSED void **state)
     }
 }
 
+static void the_log_of_a_lava_job_reads_like_the_console(G_GNUC_UNUSED void **state)
+{
+    g_autofree char *good = passing_log("nightly");
+    g_autofree char *expected = json_of(good, strlen(good), 4096);
+    g_autoptr(GPtrArray) lines = lines_of(good);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (unsigned i = 0; i < lines->len; i++) {
+        g_autoptr(GString) line = g_string_new(lines->pdata[i]);
+        g_string_replace(line, "\"", "\\\\\\\"", 0);
+        for (const char *const *level = (const char *const[]){"target", "debug", NULL}; *level; level++)
+            g_string_append_printf(text,
+                                   "- {\"dt\": \"2027-01-02T18:04:05.123456\", \"lvl\": \"%s\", \"msg\": \"%s\"}\n",
+                                   *level, line->str);
+    }
+    g_autofree char *json = json_of(text->str, text->len, 4096);
+    assert_string_equal(json, expected);
+}
+
 static void an_overlong_line_is_passed_over(G_GNUC_UNUSED void **state)
 {
     g_autofree char *good = passing_log(NULL), *noise = g_strnfill(100000, '#');
@@ -262,6 +280,8 @@ static void the_worst_boot_decides_unless_one_is_picked(G_GNUC_UNUSED void **sta
     char tonight[] = "tonight", other[] = "other", absent[] = "tonigh";
     assert_int_equal(status_of(all), STATUS_FAILED);
     assert_int_equal(status_under(all, &(struct selection){.last = true}), STATUS_PASSED);
+    assert_int_equal(status_under(all, &(struct selection){.first = true}), STATUS_NO_VERDICT);
+    assert_int_equal(status_under(all, &(struct selection){.tag = other, .first = true}), STATUS_FAILED);
     assert_int_equal(status_under(all, &(struct selection){.tag = tonight}), STATUS_NO_VERDICT);
     assert_int_equal(status_under(all, &(struct selection){.tag = tonight, .last = true}), STATUS_PASSED);
     assert_int_equal(status_under(all, &(struct selection){.tag = other, .last = true}), STATUS_FAILED);
@@ -304,6 +324,7 @@ int main(void)
         cmocka_unit_test(the_halves_of_two_boots_make_no_log),
         cmocka_unit_test(damage_costs_only_its_own_test),
         cmocka_unit_test(harmless_noise_changes_nothing),
+        cmocka_unit_test(the_log_of_a_lava_job_reads_like_the_console),
         cmocka_unit_test(an_overlong_line_is_passed_over),
         cmocka_unit_test(the_worst_boot_decides_unless_one_is_picked),
         cmocka_unit_test(a_verdict_that_the_figures_deny_is_disputed),

@@ -167,7 +167,7 @@ static void no_text_breaks_the_log(G_GNUC_UNUSED void **state)
 {
     static const char *const pieces[] = {"\n",   "\r",       "\"",       " ",     "#",          "\033[2J",
                                          "\xff", "ok 9 a.b", "verdict=", " crc=", LOG_END_LINE, LOG_VERSION_LINE,
-                                         "raw=", "bytes=",   "%s",       "."};
+                                         "raw=", "bytes=",   "%s",       ".",     "\\"};
     uint64_t seed = 3;
     for (int round = 0; round < 500; round++) {
         g_autoptr(GString) odd = g_string_new(NULL);
