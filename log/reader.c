@@ -81,13 +81,14 @@ static void begin_tests(struct log_reader *reader)
         return;
     reader->opening.damaged = !close_block(reader, 0) || !reader->opening.format;
     reader->state = reader->opening.format > LOG_FORMAT_VERSION ? READER_IN_NEWER_FORMAT : READER_IN_TESTS;
-    reader->listener->begin(reader->context, &reader->opening);
+    if (reader->listener->begin)
+        reader->listener->begin(reader->context, &reader->opening);
 }
 
 static void report_lost_before(struct log_reader *reader, uint64_t number)
 {
     uint64_t first = (uint64_t)reader->last_number + reader->damaged_since + 1;
-    if (first < number)
+    if (first < number && reader->listener->lost)
         reader->listener->lost(reader->context, (uint32_t)first, (uint32_t)(number - 1));
 }
 
@@ -103,7 +104,8 @@ static void report_test(struct log_reader *reader, bool has_result)
         reader->last_number = test->number;
         reader->damaged_since = 0;
     }
-    reader->listener->test(reader->context, test);
+    if (reader->listener->test)
+        reader->listener->test(reader->context, test);
     forget_test(reader);
 }
 
@@ -116,7 +118,8 @@ static void abandon_sealed_test(struct log_reader *reader)
 
 static void end_log(struct log_reader *reader, enum log_ending ending)
 {
-    reader->listener->end(reader->context, ending);
+    if (reader->listener->end)
+        reader->listener->end(reader->context, ending);
     forget_log(reader);
 }
 
@@ -162,7 +165,7 @@ static bool read_record_bytes(struct log_reader *reader, struct span digits)
             return false;
         record->bytes[reader->record_filled++] = (uint8_t)byte;
     }
-    if (reader->record_filled == record->size)
+    if (reader->record_filled == record->size && reader->listener->record)
         reader->listener->record(reader->context, record);
     return true;
 }
@@ -177,7 +180,7 @@ static void read_detail(struct log_reader *reader, struct span line)
         reader->malformed |= !read_record_line(reader, line);
     else if (span_skip(&line, "bytes="))
         reader->malformed |= !read_record_bytes(reader, line);
-    else
+    else if (reader->listener->detail)
         reader->listener->detail(reader->context, line);
 }
 

@@ -37,6 +37,7 @@ enum log_ending {
     LOG_CUT_SHORT,
 };
 
+/* Any member may be NULL. */
 struct log_listener {
     void (*begin)(void *context, const struct log_opening *opening);
     /* These two belong to the test that is reported next. A detail comes without its "# ". */
