@@ -15,6 +15,9 @@ enum { MSR_PEBS_DATA_CFG = 0x3f2, MSR_DS_AREA = 0x600 };
 #define DATA_COUNTERS  BIT(4)
 #define DATA_METRICS   BIT(5)
 
+/* With every group, 32 branches and all counters. */
+enum { LARGEST_RECORD = 1536 };
+
 /* The addresses are linear. The reload values of the fixed counters, which we never sample, follow. */
 struct debug_store {
     uint64_t branch_trace[4];
@@ -79,7 +82,8 @@ static void enable(const struct recording *recording, struct journal *journal)
 static struct buffer_index read_index(const struct recording *recording)
 {
     uint64_t index = recording->debug_store->index, used = index - (uintptr_t)recording->buffer;
-    size_t size = plain_record_size(recording->cpu->pmu.record_format);
+    bool is_plain = !recording->sampling.groups && !recording->sampling.captured;
+    size_t size = is_plain ? plain_record_size(recording->cpu->pmu.record_format) : LARGEST_RECORD;
     return (struct buffer_index){.raw = index, .used = used, .full = used + size >= recording->capacity};
 }
 

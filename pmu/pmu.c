@@ -14,8 +14,11 @@ enum { MSR_LATENCY_THRESHOLD = 0x3f6 };
 enum { GUARD_WORDS = 16, SPILL_SIZE = 16 * 1024 };
 #define GUARD_PATTERN UINT64_C(0x9eb5c4ec9eb5c4ec)
 
-/* A counter can stop this far past its overflow with the record still to come: arming takes some cycles. */
-enum { MOST_SKID = 32 };
+/*
+ * A counter can stop this far past its overflow with the record still to come. Arming takes some cycles, and a store's
+ * source is known only once it has left the store buffer, with up to some 120 others retired behind it.
+ */
+static const uint32_t most_skid[] = {[OPERATION_LOAD] = 32, [OPERATION_STORE] = 256};
 
 struct pmu {
     const struct pebs_driver *driver;
@@ -256,9 +259,10 @@ uint64_t pmu_sample_events(struct pmu *pmu)
 /* The overflow bit proves nothing: it stands whenever PEBS is armed, and on Skylake at other times too. */
 enum sampling_progress pmu_sample_progress(struct pmu *pmu)
 {
+    const struct sampling *sampling = &pmu->recording.sampling;
     struct buffer_index index = pmu->driver->read_index(&pmu->recording);
     uint64_t events = pmu_sample_events(pmu);
-    if (events > pmu->recording.sampling.period + MOST_SKID && !index.full)
+    if (events > sampling->period + most_skid[sampling->operation] && !index.full)
         return PROGRESS_RECORD_LOST;
     if (pmu->has_recorded || index.used)
         return PROGRESS_COUNTING;

@@ -24,10 +24,8 @@ static void judge_period(struct trial *trial, uint64_t turns, uint64_t events)
 {
     uint32_t period = trial->sampling.period;
     bool loads = trial->sampling.operation == OPERATION_LOAD;
-    uint64_t chance = loads ? events / 4 : 0;
-    uint64_t least = (events - chance) / (period + 1 + (loads ? 0 : PERIOD_SKID)), most = (events + chance) / period;
-    if (!least)
-        trial_lacks_records(trial);
+    uint64_t chance = loads ? events / 4 : 0, skid = loads ? 0 : PERIOD_SKID;
+    uint64_t least = (events - chance) / (period + 1 + skid), most = (events + chance) / (period - skid);
     if (!trial_is_open(trial) || !trial_sample(trial, turns, NULL, NULL))
         return;
     text_add(&trial->details, " period-%u-records=%u", period, trial->records);
@@ -39,11 +37,24 @@ static void judge_period(struct trial *trial, uint64_t turns, uint64_t events)
 /* The same lap runs with no overflow, to learn how many events it has, and then at two periods. */
 void test_period(struct trial *trial)
 {
+    enum { STORE_PERIOD = 521 }; /* a prime that dwarfs the skid */
+    enum { MOST_RESCALING = 32 };
     enum { FEWEST_EVENTS = 1200 }; /* a quarter of them is six standard deviations of the difference between laps */
     trial_choose_cheapest(trial);
-    uint32_t records = (uint32_t)larger(2 * RECORDS_PER_LAP, FEWEST_EVENTS / (trial->sampling.period + 1) + 1);
-    uint64_t turns = trial_turns(trial, records), events = count_events(trial, turns);
+    if (trial->sampling.operation == OPERATION_STORE)
+        trial->sampling.period = STORE_PERIOD;
+    uint64_t spacing = trial->sampling.period + 1, wanted = larger(2 * RECORDS_PER_LAP * spacing, 2 * FEWEST_EVENTS);
+    uint64_t turns = trial_turns(trial, (uint32_t)(wanted / spacing)), events = count_events(trial, turns);
+
+    /* The share of loads that are tagged is only a guess, and too many records would fill the buffer. */
+    if (events > wanted / MOST_RESCALING && (events < wanted / 2 || events > wanted * 2)) {
+        turns = turns * wanted / events;
+        events = count_events(trial, turns);
+    }
     text_add(&trial->details, " events=%lu", events);
+    if (events < FEWEST_EVENTS || events > wanted * 2)
+        trial_conclude(trial, VERDICT_INCONCLUSIVE, "%lu %s events were counted, where about %lu were needed", events,
+                       trial_operation_name(trial), wanted);
     judge_period(trial, turns, events);
     trial->sampling.period = 2 * trial->sampling.period + 1;
     judge_period(trial, turns, events);

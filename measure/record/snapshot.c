@@ -49,18 +49,22 @@ static void start_companions(struct trial *trial)
     }
 }
 
-/* No source says how exact a snapshot is, so each count may be a turn away from another. */
+/*
+ * No source says how exact a snapshot is, nor that writing a record counts as no branch or instruction. So each count
+ * may be a turn away from another, and drift by one more with each record.
+ */
 static void inspect_counts(struct inspection *inspection, const struct counter_snapshot *snapshot)
 {
     const struct marked_loop *loop = inspection->trial->loop;
     uint64_t period = inspection->trial->sampling.period, before = start_of(BRANCH_COUNTER) + inspection->previous;
     uint64_t branches = snapshot_value(snapshot, BRANCH_COUNTER);
     inspection->previous = branches - start_of(BRANCH_COUNTER);
-    if (!expect_within(inspection, "branches", branches, before + (period - 2) * BRANCHES_PER_TURN,
+    if (!expect_within(inspection, "branches", branches, before + (period - PERIOD_SKID) * BRANCHES_PER_TURN,
                        before + (period + 1 + PERIOD_SKID) * BRANCHES_PER_TURN))
         return;
 
-    uint64_t turns = inspection->previous / BRANCHES_PER_TURN, slack = loop->instructions_per_turn;
+    uint64_t turns = inspection->previous / BRANCHES_PER_TURN;
+    uint64_t slack = (1 + turns / period) * loop->instructions_per_turn;
     uint64_t instructions = turns * loop->instructions_per_turn + loop->instructions_to_access;
     uint64_t general = start_of(INSTRUCTION_COUNTER) + instructions,
              fixed = start_of(FIXED_INSTRUCTIONS) + instructions;

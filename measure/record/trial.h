@@ -7,8 +7,11 @@
 /* Enough for a lap's records, with every group, to fit the buffer. */
 enum { RECORDS_PER_LAP = 16 };
 
-/* Events that may pass uncounted between an overflow and the reload, where the core has no precise distribution. */
-enum { PERIOD_SKID = 24 };
+/*
+ * How far the stores between two records may stray from the period. Without precise distribution some pass uncounted
+ * before the reload, and no source says that the stores which write a record are never counted.
+ */
+enum { PERIOD_SKID = 32 };
 
 struct trial {
     const struct cpu *cpu;
