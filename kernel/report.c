@@ -141,7 +141,7 @@ static void report_records(struct report *report, const struct plan *plan, const
 {
     const struct cpu *cpu = &report->machine->cpus[plan->cpus[B]];
     for (size_t i = 0, start = 0; i < smaller(wanted, result->record_count); start = result->record_ends[i++])
-        log_record(&report->log, cpu->variant, plan->scenario->operation, pmu_record_layout(cpu),
+        log_record(&report->log, cpu->variant, result->record_operation, pmu_record_layout(cpu),
                    result->record_bytes + start, result->record_ends[i] - start);
 }
 

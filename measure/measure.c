@@ -97,6 +97,7 @@ static void run_record_check(struct stage *stage)
     TEXT_SET(result->reason, "%s", checked.reason);
     TEXT_SET(result->details, "%s", checked.details);
     TEXT_SET(result->registers, "%s", checked.registers);
+    result->record_operation = checked.operation;
     result_keep_record(result, checked.record, checked.record_size);
 }
 
@@ -150,6 +151,7 @@ void measure(const struct machine *machine, const struct plan *plan, uint64_t se
     memset(result, 0, offsetof(struct result, record_bytes));
     result->verdict = VERDICT_INCONCLUSIVE;
     result->node = NODE_UNKNOWN;
+    result->record_operation = plan->scenario->operation;
     result->prefetchers_off = true;
     expect_afresh(&job.stage);
 

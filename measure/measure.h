@@ -23,6 +23,7 @@ struct result {
     char details[256];
     char pmu_notes[256];
     char registers[512];
+    enum operation record_operation;
     uint32_t record_count;
     size_t record_ends[MOST_KEPT_RECORDS];
     uint8_t record_bytes[MOST_KEPT_RECORDS * 256];
