@@ -16,8 +16,7 @@ SECTIONS
     .dynstr : { *(.dynstr) }
     .gnu.hash : { *(.gnu.hash) }
 
-    /* Firmware loads at another address only an image that has base relocations; GNU-EFI supplies an empty block. */
-    .reloc ALIGN(4096) : { reloc_start = .; KEEP(*(.reloc)) reloc_end = .; }
+    .pe_relocations ALIGN(4096) : { reloc_start = .; KEEP(*(.pe_relocations)) reloc_end = .; }
 
     .dynamic ALIGN(4096) : { data_start = .; *(.dynamic) }
     .data : { *(.got .got.* .igot .igot.*) *(.data .data.*) . = ALIGN(4096); data_end = .; }
@@ -30,5 +29,5 @@ SECTIONS
     data_file_size = image_start + (data_end - data_start);
     data_size = image_start + (image_end - data_start);
 
-    /DISCARD/ : { *(.note.* .comment .eh_frame .interp .hash .gnu.version* .llvm_addrsig) }
+    /DISCARD/ : { *(.reloc .note.* .comment .eh_frame .interp .hash .gnu.version* .llvm_addrsig) }
 }

@@ -56,13 +56,19 @@ export CMDLINE
 $(BUILD)/kernel/options.cfg: iso-options
 	@mkdir -p $(@D)
 	@printf "set timeout=3\nset options='%s'\n" "$$(printf %s "$$CMDLINE" | tr -d \')" >$@.new
-	@{ echo '# Room for later settings.' && yes '' | head -n 1200; } >>$@.new
+	@{ echo '# Room for later settings.' && printf %1200s '' | tr ' ' '\n'; } >>$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-GRUB_MODULES := normal configfile test serial terminal multiboot2 all_video minicmd part_msdos part_gpt
+# grub-mkrescue's start-up script asks for every partition map, and shows an error for each that is missing.
+GRUB_MODULES := normal configfile test serial terminal multiboot2 all_video minicmd \
+                $(addprefix part_,acorn amiga apple bsd dfly dvh gpt msdos plan sun sunpc)
 $(BUILD)/pebscheck.iso: $(BUILD)/pebscheck.bin boot/grub.cfg $(BUILD)/kernel/options.cfg
 	grub-mkrescue --fonts= --locales= --themes= --install-modules='$(GRUB_MODULES)' -o $@ -quiet -volid PEBSCHECK \
 	    /boot/pebscheck.bin=$< /boot/grub/grub.cfg=boot/grub.cfg /boot/grub/options.cfg=$(BUILD)/kernel/options.cfg \
 	    2>$(BUILD)/kernel/iso.log || { cat $(BUILD)/kernel/iso.log >&2 && false; }
 
 all: $(if $(wildcard machine/machine.c),$(addprefix $(BUILD)/pebscheck.,bin efi iso ipxe))
+
+$(BUILD)/sanitized/boot/efi_services.o $(BUILD)/sanitized/tests/unit/efi_services.o: UNIT_CFLAGS += $(EFI_CFLAGS)
+$(BUILD)/unit/efi_services: $(BUILD)/sanitized/boot/efi_services.o
+$(BUILD)/unit/photos: $(BUILD)/sanitized/pebstool/photos.o

@@ -52,3 +52,8 @@ sections:
     pe_section ".text", text_start, OFFSET(text_size), OFFSET(text_size), CODE | READ | EXECUTE
     pe_section ".reloc", reloc_start, OFFSET(reloc_size), PAGE_SIZE, DATA | READ | DISCARDABLE
     pe_section ".data", data_start, OFFSET(data_size), OFFSET(data_file_size), DATA | READ | WRITE
+
+; Firmware moves only an image that has base relocations. GNU-EFI's empty block is not the multiple of 4 bytes it must be.
+section .pe_relocations progbits alloc noexec nowrite align=4
+    dd PAGE_SIZE, 12               ; a page, and the block's size
+    dw 0, 0                        ; two that do nothing

@@ -1,28 +1,40 @@
 #include "boot/efi_services.h"
 
 #include "lib/bits.h"
+#include "lib/span.h"
 
 #include <string.h>
 
-static bool is_printable(uint64_t character)
+/* Whether all up to a NUL or the end is ASCII text, in characters of `unit` bytes. */
+static bool is_text(const uint8_t *bytes, size_t size, size_t unit)
 {
-    return character >= ' ' && character <= '~';
+    enum { BYTE_ORDER_MARK = 0xfeff };
+    for (size_t offset = 0; offset + unit <= size; offset += unit) {
+        uint64_t character = read_field(bytes, offset, unit);
+        if (character == '\0')
+            break;
+        if ((character < ' ' || character > '~') && character != BYTE_ORDER_MARK && character != '\t' &&
+            character != '\r' && character != '\n')
+            return false;
+    }
+    return true;
 }
 
-/* A boot entry may pass any bytes, and some firmware passes its own; efibootmgr writes 8-bit text unless told not to.
+/*
+ * A boot entry may hold any bytes, and firmware puts labels and data of its own there, which must not cost the run.
+ * The shell and iPXE pass UCS-2 text; efibootmgr writes 8-bit text unless told not to.
  */
 static void read_load_options(struct boot_info *boot, const uint8_t *options, size_t size)
 {
-    enum { SAMPLE = 4, BYTE_ORDER_MARK = 0xfeff };
-    if (!options || size < SAMPLE)
+    if (!options)
         return;
-    uint64_t first = read_field(options, 0, 2), second = read_field(options, 2, 2);
-    if ((first == BYTE_ORDER_MARK || is_printable(first)) && is_printable(second))
-        boot_set_command_line(boot, options, size, sizeof(CHAR16));
-    else if (is_printable(options[0]) && is_printable(options[1]) && is_printable(options[2]) &&
-             is_printable(options[3]))
-        boot_set_command_line(boot, options, size, 1);
-    boot_drop_image_name(boot);
+    size_t unit = is_text(options, size, sizeof(CHAR16)) ? sizeof(CHAR16) : 1;
+    if (is_text(options, size, unit))
+        boot_set_command_line(boot, options, size, unit);
+    if (span_matches(span_of("*=*"), boot->command_line) || span_matches(span_of("*pebscheck*"), boot->command_line))
+        boot_drop_image_name(boot);
+    else
+        boot->command_line[0] = '\0';
 }
 
 enum { PATH_LIMIT = 256 };
@@ -106,18 +118,31 @@ static void offer_screen(struct boot_info *boot, const EFI_GRAPHICS_OUTPUT_PROTO
                                                 .channel_masks = {masks.RedMask, masks.GreenMask, masks.BlueMask}});
 }
 
+static void offer_screen_of(struct boot_info *boot, EFI_HANDLE adapter, EFI_BOOT_SERVICES *services)
+{
+    EFI_GUID protocol = EFI_GRAPHICS_OUTPUT_PROTOCOL_GUID;
+    EFI_GRAPHICS_OUTPUT_PROTOCOL *output;
+    if (!EFI_ERROR(services->HandleProtocol(adapter, &protocol, (void **)&output)) && output->Mode &&
+        output->Mode->Info)
+        offer_screen(boot, output->Mode);
+}
+
+/* The last sound offer stands. */
 void efi_find_screen(struct boot_info *boot, EFI_BOOT_SERVICES *services)
 {
+    EFI_GUID console_output = EFI_CONSOLE_OUT_DEVICE_GUID;
     EFI_GUID protocol = EFI_GRAPHICS_OUTPUT_PROTOCOL_GUID;
     EFI_HANDLE *handles;
     UINTN count;
     if (EFI_ERROR(services->LocateHandleBuffer(ByProtocol, &protocol, NULL, &count, &handles)))
         return;
-    for (UINTN i = 0; i < count && boot->screen.kind == BOOT_SCREEN_NONE; i++) {
-        EFI_GRAPHICS_OUTPUT_PROTOCOL *output;
-        if (!EFI_ERROR(services->HandleProtocol(handles[i], &protocol, (void **)&output)) && output->Mode &&
-            output->Mode->Info)
-            offer_screen(boot, output->Mode);
+    for (UINTN i = count; i--;)
+        offer_screen_of(boot, handles[i], services);
+    /* With two adapters, the one that firmware prints on is the one that is watched. */
+    for (UINTN i = count; i--;) {
+        void *mark;
+        if (!EFI_ERROR(services->HandleProtocol(handles[i], &console_output, &mark)))
+            offer_screen_of(boot, handles[i], services);
     }
     services->FreePool(handles);
 }

@@ -60,7 +60,7 @@ static inline void port_write32(uint16_t port, uint32_t value)
 enum { CR0_MP = 1 << 1, CR0_EM = 1 << 2, CR0_TS = 1 << 3, CR0_NE = 1 << 5, CR0_WP = 1 << 16 };
 enum { CR0_NW = 1 << 29, CR0_CD = 1 << 30 };
 enum { CR4_PAE = 1 << 5, CR4_MCE = 1 << 6, CR4_PGE = 1 << 7, CR4_OSFXSR = 1 << 9, CR4_OSXMMEXCPT = 1 << 10 };
-enum { CR4_LA57 = 1 << 12 };
+enum { CR4_LA57 = 1 << 12, CR4_OSXSAVE = 1 << 18 };
 
 #define CONTROL_REGISTER(name)                                                                                         \
     static inline uint64_t read_##name(void)                                                                           \

@@ -43,6 +43,18 @@ static void set_control_registers(void)
     write_cr4((read_cr4() & ~(uint64_t)CR4_PGE) | CR4_MCE | CR4_OSFXSR | CR4_OSXMMEXCPT);
 }
 
+/* Architectural PEBS records the XMM registers in XSAVE's form, and is known to work only with XSAVE on. */
+static void enable_xsave(void)
+{
+    enum { HAS_XSAVE = 1 << 26, X87_AND_SSE = 3 };
+    uint32_t features[4];
+    cpuid(1, 0, features);
+    if (features[ECX] & HAS_XSAVE) {
+        write_cr4(read_cr4() | CR4_OSXSAVE);
+        __asm__ volatile("xsetbv" : : "c"(0), "a"(X87_AND_SSE), "d"(0));
+    }
+}
+
 /* A firmware option for old systems hides every CPUID leaf above 2. */
 static void lift_cpuid_limit(void)
 {
@@ -58,4 +70,5 @@ void processor_init(struct processor *processor, struct trap_stacks *stacks, con
     set_control_registers();
     msr_write(IA32_PAT, PAGE_ATTRIBUTE_TABLE);
     lift_cpuid_limit();
+    enable_xsave();
 }
