@@ -24,12 +24,12 @@ static const struct code sandy_bridge[] = {
     [0x9] = {"remote cache, modified", SOURCE(PLACES_REMOTE_CACHE, SNOOP_DIRTY), 0, BASIS_LINUX,
              LINUX_REMOTE_L3 | MEM_LVL_REM_CCE1 | MEM_SNOOP_HITM},
     /* The state that a line takes follows the snoop mode and the directory, which no scenario controls. */
-    [0xa] = {"local DRAM, line now shared", SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY), 0, BASIS_MANUAL,
+    [0xa] = {"local DRAM, line now shared", SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY), PLACE_L4, BASIS_MANUAL,
              MEM_LOCAL_RAM | MEM_SNOOP_HIT},
     /* Linux gives this one the level number of L3. */
     [0xb] = {"remote DRAM, line now shared", SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY), 0, BASIS_MANUAL,
              LINUX_REMOTE_L3 | MEM_LVL_REM_RAM1 | MEM_SNOOP_HIT},
-    [0xc] = {"local DRAM, line now exclusive", SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY), 0, BASIS_MANUAL,
+    [0xc] = {"local DRAM, line now exclusive", SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY), PLACE_L4, BASIS_MANUAL,
              MEM_LOCAL_RAM | LINUX_NO_COPY},
     [0xd] = {"remote DRAM, line now exclusive", SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY), 0, BASIS_MANUAL,
              LINUX_REMOTE_RAM | MEM_LVL_REM_RAM1 | LINUX_NO_COPY},

@@ -77,10 +77,9 @@ struct source {
 };
 
 /* An initializer for a source in any region. */
-#define SOURCE(places, snoops)                                                                                         \
-    {                                                                                                                  \
-        (places), (snoops), REGION_ANY                                                                                 \
-    }
+/* clang-format off */
+#define SOURCE(places, snoops) {(places), (snoops), REGION_ANY}
+/* clang-format on */
 
 static inline bool sources_overlap(struct source a, struct source b)
 {

@@ -214,3 +214,13 @@ bool variant_reports(const struct variant *variant, enum operation operation, st
         *basis = named ? weakest : BASIS_INFERRED;
     return named || inferred;
 }
+
+bool variant_has_own_code(const struct variant *variant, enum operation operation, uint32_t places)
+{
+    for (uint64_t raw = 0; raw <= variant_layout(variant, operation)->code; raw++) {
+        uint32_t named = variant_row(variant, operation, raw).source.places;
+        if (named && !(named & ~places))
+            return true;
+    }
+    return false;
+}

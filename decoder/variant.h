@@ -31,6 +31,9 @@ uint8_t variant_flags(const struct variant *variant, enum operation operation);
 /* Whether some code is true of the source, and if so on whose word the least certain one rests. `basis` may be NULL. */
 bool variant_reports(const struct variant *variant, enum operation operation, struct source source, enum basis *basis);
 
+/* Whether one of the places has a code to itself, and is not merely inferred to share another place's. */
+bool variant_has_own_code(const struct variant *variant, enum operation operation, uint32_t places);
+
 const char *basis_name(enum basis basis);
 
 /* variant_data_src() for many words: every code lies in bits 8:0, and every word's flags in four adjacent bits. */

@@ -66,6 +66,7 @@ struct core {
     const char *name; /* the kind, such as "pnc" */
     const char *title;
     const char *variant;
+    uint32_t core_type;          /* CPUID.1AH:EAX, on the designs that have been part of a hybrid */
     struct event sampled[2];     /* by enum operation: the event whose records carry a data source */
     uint16_t minimum_period[2];  /* by enum operation, on any of that event's counters */
     struct event auxiliary;      /* must count while loads are sampled */
@@ -78,3 +79,37 @@ struct core {
     const struct erratum *errata;
     size_t erratum_count;
 };
+
+enum { MAX_PRODUCT_MODELS = 6, MAX_PRODUCT_CORES = 3 };
+
+enum product_trait {
+    PRODUCT_SERVER = 1 << 0,
+    PRODUCT_MEMORY_SIDE_CACHE = 1 << 1, /* CPUID does not list it */
+    PRODUCT_UNCONFIRMED = 1 << 2,       /* neither Linux nor Intel's event lists say which core it has */
+};
+
+struct product {
+    const char *name;
+    uint8_t family, models[MAX_PRODUCT_MODELS];
+    const struct core *cores[MAX_PRODUCT_CORES]; /* the P-core first; none if it has no data source */
+    uint8_t traits;                              /* enum product_trait */
+};
+
+/* The family and model of CPUID.1:EAX, with their extensions. */
+unsigned signature_family(uint32_t signature);
+unsigned signature_model(uint32_t signature);
+
+/* Intel's products alone. NULL for an unknown one, or past the last. */
+const struct product *product_of(uint32_t signature);
+const struct product *product_at(size_t index);
+
+/* The product's core for that value of CPUID.1AH:EAX; NULL if the product has no data source. */
+const struct core *product_core(const struct product *product, uint32_t core_type);
+
+/* The core of that kind that suits the part best; NULL if no kind has that name. */
+const struct core *core_named(const char *name, uint32_t signature);
+
+static inline bool core_type_is_atom(uint32_t core_type)
+{
+    return core_type >> 24 == 0x20;
+}

@@ -8,6 +8,7 @@ struct cpu_probe {
     void (*cpuid)(void *context, uint32_t leaf, uint32_t subleaf, uint32_t registers[4]);
     bool (*read_msr)(void *context, uint32_t msr, uint64_t *value);
     void *context;
+    bool is_dump; /* what it lacks was not recorded, and takes the core's usual value */
 };
 
 struct cache {
@@ -36,11 +37,12 @@ struct cpu {
     bool online; /* it started and still answers; nothing but the APIC ID is valid if it never did */
     uint32_t apic_id, core_id, socket;
     int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
+    uint8_t kind; /* for machine_kind_of() */
     uint32_t signature, core_type, microcode;
     char vendor[13], brand[49];
     char hypervisor[13]; /* its CPUID signature, "unknown" without one; empty on bare metal */
     const char *product; /* such as "Diamond Rapids"; NULL if unknown */
-    const char *note;    /* NULL, or what the log should say about the microcode */
+    const char *note;    /* NULL, or what the log should warn of, such as old microcode */
     bool forced;         /* the user chose the core with kind= */
     bool has_clflushopt, has_cldemote, has_ssbd;
     struct cache l0, l1, l2, l3;
@@ -53,6 +55,3 @@ struct cpu {
 
 /* `forced` is NULL, or the core that the user named with kind=. */
 void cpu_identify(struct cpu *cpu, const struct cpu_probe *probe, const struct core *forced);
-
-/* The core of that kind that suits the part best; NULL if no kind has that name. */
-const struct core *core_named(const char *name, uint32_t signature);
