@@ -91,31 +91,44 @@ bool log_number(struct span text, uint32_t *number)
     return true;
 }
 
-/* CRC-32 (ISO 3309, reflected), four bits at a time. */
-#define STEP(x)       (((x) >> 1) ^ (((x)&1) * UINT32_C(0xedb88320)))
-#define FOUR_STEPS(x) STEP(STEP(STEP(STEP(x))))
-#define QUARTER(x)    FOUR_STEPS(x), FOUR_STEPS((x) + 1), FOUR_STEPS((x) + 2), FOUR_STEPS((x) + 3)
-static const uint32_t remainders[16] = {QUARTER(0u), QUARTER(4u), QUARTER(8u), QUARTER(12u)};
+/* CRC-32 (ISO 3309, reflected), eight bytes at a time: remainders[n] is for a byte that n more follow. */
+enum { CRC_STRIDE = 8 };
+static uint32_t remainders[CRC_STRIDE][256];
 
-static uint32_t add_byte(uint32_t state, uint8_t byte)
+static void tabulate_remainders(void)
 {
-    state ^= byte;
-    state = (state >> 4) ^ remainders[state & 0xf];
-    return (state >> 4) ^ remainders[state & 0xf];
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t state = byte;
+        for (size_t following = 0; following < CRC_STRIDE; following++) {
+            for (unsigned bit = 0; bit < 8; bit++)
+                state = (state >> 1) ^ (state & 1) * UINT32_C(0xedb88320);
+            remainders[following][byte] = state;
+        }
+    }
+}
+
+static uint32_t extend_crc(uint32_t crc, const uint8_t *bytes, size_t length)
+{
+    if (!remainders[0][1])
+        tabulate_remainders();
+    uint32_t state = ~crc;
+    for (; length >= CRC_STRIDE; bytes += CRC_STRIDE, length -= CRC_STRIDE)
+        state = remainders[7][bytes[0] ^ (uint8_t)state] ^ remainders[6][bytes[1] ^ (uint8_t)(state >> 8)] ^
+                remainders[5][bytes[2] ^ (uint8_t)(state >> 16)] ^ remainders[4][bytes[3] ^ (state >> 24)] ^
+                remainders[3][bytes[4]] ^ remainders[2][bytes[5]] ^ remainders[1][bytes[6]] ^ remainders[0][bytes[7]];
+    for (; length; bytes++, length--)
+        state = (state >> 8) ^ remainders[0][*bytes ^ (uint8_t)state];
+    return ~state;
 }
 
 uint32_t log_checksum_line(uint32_t checksum, struct span line)
 {
-    uint32_t state = ~checksum;
-    for (size_t i = 0; i < line.length; i++)
-        state = add_byte(state, (uint8_t)line.start[i]);
-    return ~add_byte(state, '\n');
+    return extend_crc(extend_crc(checksum, (const uint8_t *)line.start, line.length), (const uint8_t *)"\n", 1);
 }
 
 uint32_t log_checksum_chain(uint32_t chain, uint32_t checksum)
 {
-    uint32_t state = ~chain;
-    for (unsigned shift = 0; shift < 32; shift += 8)
-        state = add_byte(state, (uint8_t)(checksum >> shift));
-    return ~state;
+    const uint8_t bytes[] = {(uint8_t)checksum, (uint8_t)(checksum >> 8), (uint8_t)(checksum >> 16),
+                             (uint8_t)(checksum >> 24)};
+    return extend_crc(chain, bytes, sizeof bytes);
 }

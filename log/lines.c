@@ -124,25 +124,40 @@ static void continue_escape(struct log_lines *lines, uint8_t byte)
         lines->escape = byte >= '0' ? ESCAPE_NONE : ESCAPE_INTERMEDIATE;
 }
 
-static char printable(uint8_t byte)
+static void append(struct log_lines *lines, const char *text, size_t length)
 {
-    return (char)(byte == '\t' ? ' ' : byte > DELETE ? '?' : byte);
+    if (lines->length + length <= LOG_CAPTURED_LINE_LIMIT)
+        memcpy(lines->line + lines->length, text, length);
+    lines->length = smaller(lines->length + length, LOG_CAPTURED_LINE_LIMIT + 1);
+}
+
+static void take_special_byte(struct log_lines *lines, uint8_t byte)
+{
+    if (byte == '\n' || byte == '\r')
+        finish_line(lines);
+    else if (byte == ESCAPE)
+        lines->escape = ESCAPE_STARTED;
+    else if (lines->escape != ESCAPE_NONE)
+        continue_escape(lines, byte);
+    else if (byte == '\t' || byte > DELETE)
+        append(lines, byte == '\t' ? " " : "?", 1);
+}
+
+static bool is_plain(uint8_t byte)
+{
+    return byte >= ' ' && byte < DELETE && byte != '\\';
 }
 
 void log_lines_feed(struct log_lines *lines, const char *bytes, size_t length)
 {
-    for (size_t i = 0; i < length; i++) {
-        uint8_t byte = (uint8_t)bytes[i];
-        if (byte == '\n' || byte == '\r') {
-            finish_line(lines);
-        } else if (byte == ESCAPE) {
-            lines->escape = ESCAPE_STARTED;
-        } else if (lines->escape != ESCAPE_NONE) {
-            continue_escape(lines, byte);
-        } else if ((byte >= ' ' && byte != DELETE && byte != '\\') || byte == '\t') {
-            if (lines->length < LOG_CAPTURED_LINE_LIMIT)
-                lines->line[lines->length] = printable(byte);
-            lines->length += lines->length <= LOG_CAPTURED_LINE_LIMIT;
+    for (size_t at = 0; at < length; at++) {
+        if (lines->escape == ESCAPE_NONE) {
+            size_t start = at;
+            while (at < length && is_plain((uint8_t)bytes[at]))
+                at++;
+            append(lines, bytes + start, at - start);
         }
+        if (at < length)
+            take_special_byte(lines, (uint8_t)bytes[at]);
     }
 }
