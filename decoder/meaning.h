@@ -57,6 +57,8 @@ enum snoop {
     SNOOP_CLEAN = 1 << 2, /* it found a clean copy, forwarded or not */
     SNOOP_DIRTY = 1 << 3, /* it found a modified copy */
     SNOOP_ANY = (1 << 4) - 1,
+    SNOOP_NO_COPY = SNOOP_NONE | SNOOP_MISS,
+    SNOOP_HIT = SNOOP_CLEAN | SNOOP_DIRTY,
     SNOOP_NOT_DIRTY = SNOOP_ANY & ~SNOOP_DIRTY,
 };
 

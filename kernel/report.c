@@ -124,9 +124,7 @@ static void report_placement(struct report *report, const struct plan *plan, con
 
 static void report_basis(struct report *report, const struct plan *plan, const struct expectation *expectation)
 {
-    static const char *const names[] = {
-        [BASIS_MANUAL] = "intel-manual", [BASIS_LINUX] = "linux", [BASIS_INFERRED] = "inferred"};
-    log_detail(&report->log, "basis=%s", names[plan->basis]);
+    log_detail(&report->log, "basis=%s", basis_name(plan->basis));
 
     uint32_t places = 0;
     for (uint32_t i = 0; i < expectation->outcome_count; i++)

@@ -13,8 +13,6 @@
 
 enum { MSR_PREFETCH_CONTROL = 0x1a4, MSR_OFFCORE_RESPONSE = 0x1a6, MSR_OFF_MODULE_RESPONSE = 0x3e0 };
 
-enum { SNOOP_NO_COPY = SNOOP_NONE | SNOOP_MISS, SNOOP_HIT = SNOOP_CLEAN | SNOOP_DIRTY };
-
 /* What an L2 request, an L2 miss and an L3 miss of a write-back line can end in. */
 enum {
     PLACES_L3_MISS = PLACES_BEYOND_L3 & ~PLACES_UNCACHED,

@@ -13,6 +13,9 @@
 
 enum { SAMPLING_TIME = 10 * SECOND, TEST_TIME = 50 * SECOND };
 
+/* Every store counts, where few loads are tagged. Records that came more often would crowd the lines out. */
+enum { LEAST_STORE_PERIOD = 37 };
+
 /* Speculative store bypass disable: a load waits for the addresses of the stores before it (SDM vol. 4, MSR 48H). */
 enum { IA32_SPEC_CTRL = 0x48, SPEC_CTRL_SSBD = 1 << 2 };
 
@@ -74,7 +77,9 @@ static void run_scenario(struct job *job)
                       msr_read(IA32_SPEC_CTRL, &speculation) && msr_write(IA32_SPEC_CTRL, speculation | SPEC_CTRL_SSBD);
     struct prefetcher_state prefetchers;
     result->prefetchers_off = prefetchers_disable(stage->cpu, &prefetchers);
-    result->period = pmu_shortest_period(stage->pmu, stage->plan->scenario->operation);
+    enum operation operation = stage->plan->scenario->operation;
+    result->period = (uint32_t)larger(pmu_shortest_period(stage->pmu, operation),
+                                      operation == OPERATION_STORE ? LEAST_STORE_PERIOD : 0);
     stage->smi_count = pmu_smi_count();
 
     stage_note_silence(stage, helpers_start(job->machine, stage->plan, &result->prefetchers_off));

@@ -8,27 +8,27 @@ const struct scenario memory_scenarios[] = {
      */
     {.name = "load.dram.local",
      .steps = {{B, FLUSH}},
-     .outcomes = {SNOOPED(PLACE_DRAM, NOT_DIRTY)},
+     .outcomes = {SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY)},
      .alternative = FROM(PLACE_L4 | PLACE_MSC)},
 
     /* The same, in memory that the SRAT puts in another socket. Another node of this socket would not do. */
     {.name = "load.dram.remote",
      .home = HOME_REMOTE,
      .steps = {{B, FLUSH}},
-     .outcomes = {SNOOPED(PLACE_REMOTE_DRAM, NOT_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY)}},
 
     /* The same few lines, read and flushed again and again. Whether eDRAM keeps them is the hardware's choice. */
     {.name = "load.l4",
      .steps = {{B, FLUSH}},
      .outcomes = {FROM(PLACE_L4)},
-     .alternative = SNOOPED(PLACE_DRAM, NOT_DIRTY),
+     .alternative = SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY),
      .needs_own_code = true},
 
     /* As load.l4, for the memory-side cache. */
     {.name = "load.msc",
      .steps = {{B, FLUSH}},
      .outcomes = {FROM(PLACE_MSC)},
-     .alternative = SNOOPED(PLACE_DRAM, NOT_DIRTY),
+     .alternative = SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY),
      .needs_own_code = true},
 
     /* Flushed lines of persistent memory, which is mapped read-only. */
@@ -42,7 +42,7 @@ const struct scenario memory_scenarios[] = {
     {.name = "load.region",
      .home = HOME_EACH_REGION,
      .steps = {{B, FLUSH}},
-     .outcomes = {SNOOPED(PLACE_DRAM, NOT_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY)}},
 
     /* RAM that has never had any mapping but an uncacheable one (SDM vol. 3A, "Programming the PAT"). */
     {.name = "load.uc", .home = HOME_UNCACHED, .outcomes = {FROM(PLACE_UC)}},

@@ -13,20 +13,20 @@ const struct scenario other_core_scenarios[] = {
      .relation = RELATION_PEER,
      .fit = FIT_L3,
      .steps = {{B, FLUSH}, {A, READ}, {A, EVICT_L1}, {A, READ}, {A, EVICT_L2}},
-     .outcomes = {SNOOPED(PLACE_L3, NO_COPY)}},
+     .outcomes = {SOURCE(PLACE_L3, SNOOP_NO_COPY)}},
 
     /* Two holders imply a clean line, so L3 can answer with no snoop; or it lets one of them forward its copy. */
     {.name = "load.l3.shared",
      .relation = RELATION_PEER,
      .steps = {{B, FLUSH}, {A, READ}, {C, READ}},
-     .outcomes = {SNOOPED(PLACE_L3, SNOOP_NONE), SNOOPED(PLACE_PEER, SNOOP_CLEAN)}},
+     .outcomes = {SOURCE(PLACE_L3, SNOOP_NONE), SOURCE(PLACE_PEER, SNOOP_CLEAN)}},
 
     /* A shares B's L2 and has the lines in its first level. L2 has them too, and need not ask A for a clean one. */
     {.name = "load.module.clean",
      .relation = RELATION_MODULE,
      .fit = FIT_MODULE,
      .steps = {{B, FLUSH}, {A, READ}},
-     .outcomes = {SNOOPED(PLACE_MODULE, SNOOP_CLEAN)},
+     .outcomes = {SOURCE(PLACE_MODULE, SNOOP_CLEAN)},
      .alternative = FROM(PLACE_L2)},
 
     /* The only current copy is in A's first level, of which the lines fill at most half. */
@@ -34,19 +34,19 @@ const struct scenario other_core_scenarios[] = {
      .relation = RELATION_MODULE,
      .fit = FIT_MODULE,
      .steps = {{B, FLUSH}, {A, WRITE}},
-     .outcomes = {SNOOPED(PLACE_MODULE, SNOOP_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_MODULE, SNOOP_DIRTY)}},
 
     /* A alone has read the lines, so it holds them exclusively and might have changed them: it must be snooped. */
     {.name = "load.peer.clean",
      .relation = RELATION_PEER,
      .steps = {{B, FLUSH}, {A, READ}},
-     .outcomes = {SNOOPED(PLACE_PEER, SNOOP_CLEAN)}},
+     .outcomes = {SOURCE(PLACE_PEER, SNOOP_CLEAN)}},
 
     /* The only current copy is in A's L2, or nearer to A. */
     {.name = "load.peer.dirty",
      .relation = RELATION_PEER,
      .steps = {{B, FLUSH}, {A, WRITE}},
-     .outcomes = {SNOOPED(PLACE_PEER, SNOOP_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_PEER, SNOOP_DIRTY)}},
 
     /* A, under another L3 of this socket, writes the lines and evicts them there. Memory is stale and cannot answer. */
     {.name = "load.other-ca.l3",
@@ -59,33 +59,33 @@ const struct scenario other_core_scenarios[] = {
     {.name = "load.other-ca.clean",
      .relation = RELATION_OTHER_CA,
      .steps = {{B, FLUSH}, {A, READ}},
-     .outcomes = {SNOOPED(PLACE_OTHER_PEER, SNOOP_CLEAN)},
-     .alternative = SNOOPED(PLACE_DRAM, NOT_DIRTY)},
+     .outcomes = {SOURCE(PLACE_OTHER_PEER, SNOOP_CLEAN)},
+     .alternative = SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY)},
 
     /* As load.peer.dirty, from under another L3. */
     {.name = "load.other-ca.dirty",
      .relation = RELATION_OTHER_CA,
      .steps = {{B, FLUSH}, {A, WRITE}},
-     .outcomes = {SNOOPED(PLACE_OTHER_PEER, SNOOP_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_OTHER_PEER, SNOOP_DIRTY)}},
 
     /* As load.other-ca.l3, with A in another socket. */
     {.name = "load.remote.l3",
      .relation = RELATION_REMOTE,
      .fit = FIT_L3,
      .steps = {{B, FLUSH}, {A, WRITE}, {A, EVICT_L1}, {A, READ}, {A, EVICT_L2}},
-     .outcomes = {SNOOPED(PLACE_REMOTE_L3, SNOOP_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_REMOTE_L3, SNOOP_DIRTY)}},
 
     /* A holds the lines exclusively, never shared, for a directory skips the snoop of a shared line. */
     {.name = "load.remote.clean",
      .relation = RELATION_REMOTE,
      .steps = {{B, FLUSH}, {A, READ}},
-     .outcomes = {SNOOPED(PLACE_REMOTE_PEER, SNOOP_CLEAN)},
-     .alternative = SNOOPED(PLACE_DRAM, NOT_DIRTY)},
+     .outcomes = {SOURCE(PLACE_REMOTE_PEER, SNOOP_CLEAN)},
+     .alternative = SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY)},
 
     /* The only current copy is in a core of another socket. */
     {.name = "load.remote.dirty",
      .relation = RELATION_REMOTE,
      .steps = {{B, FLUSH}, {A, WRITE}},
-     .outcomes = {SNOOPED(PLACE_REMOTE_PEER, SNOOP_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_REMOTE_PEER, SNOOP_DIRTY)}},
     {0},
 };

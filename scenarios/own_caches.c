@@ -12,13 +12,13 @@ const struct scenario own_cache_scenarios[] = {
     {.name = "load.l1", .fit = FIT_L1, .steps = {{B, READ}, {B, EVICT_L0}}, .outcomes = {FROM(PLACE_L1)}},
 
     /* The last round read the targets. Three times the inner caches' size pushes them out, and all of it fits in L2. */
-    {.name = "load.l2", .steps = {{B, EVICT_L1}}, .outcomes = {SNOOPED(PLACE_L2, NO_COPY)}},
+    {.name = "load.l2", .steps = {{B, EVICT_L1}}, .outcomes = {SOURCE(PLACE_L2, SNOOP_NO_COPY)}},
 
     /*
      * Other lines push the targets out of L2. Where L3 holds only L2's victims it may drop those that look dead, so the
      * targets are never flushed, and each round's load shows their reuse. No other core has held them.
      */
-    {.name = "load.l3", .fit = FIT_L3, .steps = {{B, EVICT_L2}}, .outcomes = {SNOOPED(PLACE_L3, NO_COPY)}},
+    {.name = "load.l3", .fit = FIT_L3, .steps = {{B, EVICT_L2}}, .outcomes = {SOURCE(PLACE_L3, SNOOP_NO_COPY)}},
 
     /* PREFETCHT0 starts the miss of a flushed line, and the load follows long before memory can answer. */
     {.name = "load.lfb", .steps = {{B, FLUSH}}, .loop = LOOP_RACE_L1, .outcomes = {FROM(PLACE_LFB)}},

@@ -19,9 +19,6 @@ struct planner {
 
 enum { REGIONS_IN_A_WORD = 8 };
 
-/* Every variant has its source code in the word's low nine bits. */
-enum { CODE_LIMIT = 0x200 };
-
 static uint32_t places_of(const struct machine *machine, const struct cpu *cpu, const struct plan_overrides *overrides)
 {
     uint32_t absent = PLACE_OTHER_IO;
@@ -145,17 +142,6 @@ static const char *choose_home(const struct planner *planner, struct plan *plan)
     }
 }
 
-static bool has_own_code(const struct variant *variant, enum operation operation, uint32_t places)
-{
-    for (uint64_t raw = 0; raw < CODE_LIMIT; raw++) {
-        struct meaning meaning = variant_meaning(variant, operation, raw);
-        if (meaning.certainty == CERTAINTY_KNOWN && (meaning.source.places & places) &&
-            __builtin_ctz(meaning.source.places) == __builtin_ctz(places))
-            return true;
-    }
-    return false;
-}
-
 static const char *check_reporting(const struct planner *planner, struct plan *plan)
 {
     const struct scenario *scenario = plan->scenario;
@@ -164,7 +150,7 @@ static const char *check_reporting(const struct planner *planner, struct plan *p
     if (scenario->raised_flag & ~variant_flags(variant, scenario->operation))
         return "this core's word has no such flag";
     if (!variant_reports(variant, scenario->operation, point, &plan->basis) ||
-        (scenario->needs_own_code && !has_own_code(variant, scenario->operation, point.places)))
+        (scenario->needs_own_code && !variant_has_own_code(variant, scenario->operation, point.places)))
         return "this core has no code for that place";
     /* That the word's region number is the MRRM's is unconfirmed. */
     if (point.regions != REGION_ANY)
@@ -254,11 +240,11 @@ static void plan_region(const struct planner *planner, const struct scenario *sc
         expectation->outcome_count = 0;
         if (locality != LOCALITY_REMOTE)
             expectation->outcomes[expectation->outcome_count++] =
-                (struct source){PLACE_DRAM | (far ? PLACE_PMEM : 0), NOT_DIRTY, region_mask(range->local_region)};
+                (struct source){PLACE_DRAM | (far ? PLACE_PMEM : 0), SNOOP_NOT_DIRTY, region_mask(range->local_region)};
         /* Some parts count a CXL device of the same socket as remote (unconfirmed). */
         if (locality != LOCALITY_LOCAL || (far && range->local_region == REGION_UNKNOWN))
             expectation->outcomes[expectation->outcome_count++] = (struct source){
-                PLACE_REMOTE_DRAM | (far ? PLACE_REMOTE_PMEM : 0), NOT_DIRTY, region_mask(range->remote_region)};
+                PLACE_REMOTE_DRAM | (far ? PLACE_REMOTE_PMEM : 0), SNOOP_NOT_DIRTY, region_mask(range->remote_region)};
     }
     finish(planner, &plan);
 }

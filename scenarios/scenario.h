@@ -88,13 +88,7 @@ static inline bool scenario_evicts(const struct scenario *scenario)
     return false;
 }
 
-/* clang-format off */
-#define FROM(places)            {(places), SNOOP_ANY, REGION_ANY}
-#define SNOOPED(places, snoops) {(places), (snoops), REGION_ANY}
-/* clang-format on */
-
-/* DRAM has been seen to arrive with any snoop result but "modified". */
-enum { NOT_DIRTY = SNOOP_NONE | SNOOP_MISS | SNOOP_CLEAN, NO_COPY = SNOOP_NONE | SNOOP_MISS };
+#define FROM(places) SOURCE(places, SNOOP_ANY)
 
 enum { PLACES_NEAR = PLACE_L0 | PLACE_L1 | PLACE_LFB | PLACE_L2 };
 

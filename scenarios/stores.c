@@ -16,13 +16,13 @@ const struct scenario store_scenarios[] = {
     {.name = "store.l2",
      .operation = OPERATION_STORE,
      .steps = {{B, EVICT_L1}},
-     .outcomes = {SNOOPED(PLACE_L2, NO_COPY), FROM(PLACE_LFB)}},
+     .outcomes = {SOURCE(PLACE_L2, SNOOP_NO_COPY), FROM(PLACE_LFB)}},
 
     /* Ownership of a flushed line can come only from memory. */
     {.name = "store.dram",
      .operation = OPERATION_STORE,
      .steps = {{B, FLUSH}},
-     .outcomes = {SNOOPED(PLACE_DRAM, NOT_DIRTY), FROM(PLACE_LFB)},
+     .outcomes = {SOURCE(PLACE_DRAM, SNOOP_NOT_DIRTY), FROM(PLACE_LFB)},
      .alternative = FROM(PLACE_L4 | PLACE_MSC)},
 
     /* A owns the lines and must give them up. */
@@ -30,14 +30,14 @@ const struct scenario store_scenarios[] = {
      .operation = OPERATION_STORE,
      .relation = RELATION_PEER,
      .steps = {{B, FLUSH}, {A, WRITE}},
-     .outcomes = {SNOOPED(PLACE_PEER, SNOOP_DIRTY), FROM(PLACE_LFB)}},
+     .outcomes = {SOURCE(PLACE_PEER, SNOOP_DIRTY), FROM(PLACE_LFB)}},
 
     /* The same from another socket. */
     {.name = "store.remote.dirty",
      .operation = OPERATION_STORE,
      .relation = RELATION_REMOTE,
      .steps = {{B, FLUSH}, {A, WRITE}},
-     .outcomes = {SNOOPED(PLACE_REMOTE_PEER, SNOOP_DIRTY), FROM(PLACE_LFB)}},
+     .outcomes = {SOURCE(PLACE_REMOTE_PEER, SNOOP_DIRTY), FROM(PLACE_LFB)}},
 
     /* RAM mapped uncacheable; never a device. */
     {.name = "store.uc", .operation = OPERATION_STORE, .home = HOME_UNCACHED, .outcomes = {FROM(PLACE_UC)}},

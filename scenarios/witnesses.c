@@ -70,7 +70,9 @@ static void try_events(struct search *search, size_t first, uint64_t counted, un
 /* An event that counts none of the true states, and every place that lines leak to. */
 static struct witness_choice choose_complement(const struct search *search)
 {
-    uint64_t leaks = (PLACES_OF_LEAKS | PLACE_L3) & search->places & ~search->wanted;
+    /* A load that races a prefetch cannot come late, since every delay is far shorter than memory's latency. */
+    bool races = !(search->wanted & ~(uint64_t)(PLACE_LFB | PLACES_FILLING_L2));
+    uint64_t leaks = (races ? PLACE_DRAM : PLACES_OF_LEAKS | PLACE_L3) & search->places & ~search->wanted;
     for (size_t i = 0; i < search->core->witness_count; i++) {
         const struct witness_event *event = &search->core->witnesses[i];
         uint64_t states = states_of(event->source, search->places);
