@@ -18,7 +18,7 @@ $(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/sanitized/tests/unit/%.o $(BUILD)/sanit
 	$(CC) $(SANITIZE) $(filter %.o,$^) $(filter %.a,$^) $(UNIT_LIBS) -o $@
 
 .PHONY: test test-programs
-test-programs: $(UNIT_TESTS)
+test-programs: $(UNIT_TESTS) $(BUILD)/swap-codes
 
 test:
 	@tools/packages install build run test
@@ -31,3 +31,13 @@ test-slow:
 	@tools/packages install build run test slow
 	@$(MAKE) -s -j$$(nproc) all test-programs
 	@tests/run $(wildcard tests/slow/*.bats)
+
+$(BUILD)/swap-codes: $(BUILD)/host/tests/sweep/swap_codes.o $(BUILD)/host/portable.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PEBSTOOL_LIBS) -o $@
+
+.PHONY: sweep soak
+sweep: all $(BUILD)/swap-codes
+	tests/sweep/sweep 1
+
+soak: all
+	tests/sweep/soak $$(seq 200)
