@@ -67,7 +67,7 @@ $(BUILD)/pebscheck.iso: $(BUILD)/pebscheck.bin boot/grub.cfg $(BUILD)/kernel/opt
 	    /boot/pebscheck.bin=$< /boot/grub/grub.cfg=boot/grub.cfg /boot/grub/options.cfg=$(BUILD)/kernel/options.cfg \
 	    2>$(BUILD)/kernel/iso.log || { cat $(BUILD)/kernel/iso.log >&2 && false; }
 
-all: $(if $(wildcard machine/machine.c),$(addprefix $(BUILD)/pebscheck.,bin efi iso ipxe))
+all: $(addprefix $(BUILD)/pebscheck.,bin efi iso ipxe)
 
 $(BUILD)/sanitized/boot/efi_services.o $(BUILD)/sanitized/tests/unit/efi_services.o: UNIT_CFLAGS += $(EFI_CFLAGS)
 $(BUILD)/unit/efi_services: $(BUILD)/sanitized/boot/efi_services.o
