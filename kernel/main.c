@@ -45,6 +45,7 @@ void kernel_main(const struct boot_info *boot)
     clock_init(&platform);
     open_console(true);
     screen_init(boot, &platform);
+    screen_progress("Starting the CPUs");
     smp_init(&platform);
 
     for (;;) {
