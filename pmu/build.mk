@@ -1,0 +1,1 @@
+$(BUILD)/unit/pmu: $(patsubst %.c,$(BUILD)/sanitized/%.o,$(wildcard pmu/*.c))
