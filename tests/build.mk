@@ -41,3 +41,5 @@ sweep: all $(BUILD)/swap-codes
 
 soak: all
 	tests/sweep/soak $$(seq 200)
+
+include tests/linux/build.mk
