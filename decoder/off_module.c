@@ -40,7 +40,7 @@ uint64_t off_module_snoop_data_src(unsigned number)
     return shared_cache_snoops[number].data_src;
 }
 
-static uint32_t in_another_socket(uint32_t places)
+uint32_t places_in_another_socket(uint32_t places)
 {
     static const struct {
         uint32_t here, there;
@@ -94,8 +94,8 @@ struct code off_module_code(uint8_t response)
     if (response & OMR_MODIFIED)
         code.source.snoops = SNOOP_DIRTY;
     if (response & OMR_REMOTE) {
-        code.source.places = in_another_socket(code.source.places);
-        code.also = in_another_socket(code.also);
+        code.source.places = places_in_another_socket(code.source.places);
+        code.also = places_in_another_socket(code.also);
     }
     return code;
 }

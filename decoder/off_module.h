@@ -17,3 +17,6 @@ struct code off_module_code(uint8_t response);
 
 /* For OMR_LOCAL_SHARED_CACHE, bits 7:6 are one number instead: no information, snoop miss, snoop hit, no snoop. */
 uint64_t off_module_snoop_data_src(unsigned number);
+
+/* What the places become with OMR_REMOTE. Those that no other socket has stay as they are. */
+uint32_t places_in_another_socket(uint32_t places);

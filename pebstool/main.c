@@ -16,6 +16,9 @@ static const struct command {
     {"diff", command_diff, "Show what moved between two logs"},
     {"report", command_report, "Write an HTML page on one log or a fleet"},
     {"records", command_records, "Explain the raw records in a log"},
+    {"disputes", command_disputes, "Say where Linux misreports a log's codes, and which disputes they settle"},
+    {"decode", command_decode, "Explain data-source words, beside Linux's value"},
+    {"identify", command_identify, "Say what pebscheck would find and run on a machine"},
     {NULL, NULL, NULL},
 };
 
