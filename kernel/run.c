@@ -20,7 +20,7 @@ static struct run {
 static void conclude(enum verdict verdict, const char *reason)
 {
     log_result(&run.report.log, run.current, verdict, reason);
-    screen_add_result(run.current, verdict_name(verdict));
+    screen_add_result(run.current, verdict_name(verdict), reason);
     run.current[0] = '\0';
 }
 
@@ -112,6 +112,6 @@ void run_tests(const struct boot_info *boot, const struct platform *platform, st
 void run_abort(const char *what, const char *registers)
 {
     report_panic(&run.report, run.current[0] ? run.current : NULL, what, registers);
-    screen_add_result(what, "panic");
+    screen_add_result(run.current[0] ? run.current : "pebscheck", "panic", what);
     show_outcome("PANIC");
 }

@@ -1,15 +1,17 @@
-/* From the top: the title, progress or the headline, then the table with the QR codes to its right, and a footer. */
+/* From the top: the title, progress or the headline, a reason, the table with the QR codes to its right, and a footer.
+ */
 #include "arch/x86/screen.h"
 
 #include "arch/x86/clock.h"
 #include "arch/x86/display.h"
 #include "arch/x86/memory.h"
 #include "arch/x86/screen_codes.h"
+#include "lib/span.h"
 #include "lib/text.h"
 
 #include <string.h>
 
-enum { TITLE_ROW, STATUS_ROW, FIRST_TABLE_ROW = 3, FOOTER_ROWS = 1 };
+enum { TITLE_ROW, STATUS_ROW, REASON_ROW, FIRST_TABLE_ROW = 4, FOOTER_ROWS = 1 };
 enum { RESULT_LIMIT = 1024, COLUMN_GAP = 2, PAGE_TIME = 8 * SECOND };
 
 struct result {
@@ -19,6 +21,10 @@ struct result {
 
 static struct display_size size;
 static char title[128], headline[160];
+static struct {
+    char text[240];
+    enum colour colour; /* BLACK while there is none */
+} worst_reason;
 static struct result *results;
 static uint32_t result_count, unlisted_count;
 
@@ -51,6 +57,7 @@ static void leave_final_screen(void)
 {
     if (final.page_count) {
         final.page_count = result_count = unlisted_count = 0;
+        worst_reason.colour = BLACK;
         start_page();
     }
 }
@@ -63,9 +70,22 @@ void screen_progress(const char *line)
     previous_length = strlen(line);
 }
 
-void screen_add_result(const char *name, const char *verdict)
+static enum colour colour_of(const char *verdict)
+{
+    return strcmp(verdict, "pass") == 0   ? GREEN
+           : strcmp(verdict, "skip") == 0 ? GREY
+           : strcmp(verdict, "fail") == 0 ? RED
+                                          : YELLOW;
+}
+
+void screen_add_result(const char *name, const char *verdict, const char *reason)
 {
     leave_final_screen();
+    enum colour colour = colour_of(verdict);
+    if ((colour == RED && worst_reason.colour != RED) || (colour == YELLOW && worst_reason.colour == BLACK)) {
+        TEXT_SET(worst_reason.text, "%s: %s", name, reason);
+        worst_reason.colour = colour;
+    }
     if (!size.rows || result_count == RESULT_LIMIT) {
         unlisted_count++;
         return;
@@ -73,10 +93,17 @@ void screen_add_result(const char *name, const char *verdict)
     struct result *result = &results[result_count++];
     TEXT_SET(result->name, "%s", name);
     TEXT_SET(result->verdict, "%s", verdict);
-    result->colour = strcmp(verdict, "pass") == 0   ? GREEN
-                     : strcmp(verdict, "skip") == 0 ? GREY
-                     : strcmp(verdict, "fail") == 0 ? RED
-                                                    : YELLOW;
+    result->colour = colour;
+}
+
+static void draw_reason(void)
+{
+    struct span rest = span_of(worst_reason.colour == BLACK ? "" : worst_reason.text);
+    for (uint32_t row = REASON_ROW; rest.length && row < FIRST_TABLE_ROW; row++) {
+        uint32_t width = (uint32_t)smaller(rest.length, size.columns);
+        display_text(0, row, width, worst_reason.colour, rest.start);
+        rest = (struct span){rest.start + width, rest.length - width};
+    }
 }
 
 static void draw_result(const struct result *result, uint32_t place)
@@ -120,6 +147,7 @@ static void draw_page(void)
 {
     start_page();
     display_text(0, STATUS_ROW, (uint32_t)strlen(headline), WHITE, headline);
+    draw_reason();
     draw_table(final.page % final.table_pages);
     if (final.codes.page_count)
         screen_codes_draw(final.page % final.codes.page_count);

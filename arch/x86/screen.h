@@ -12,8 +12,11 @@ void screen_init(const struct boot_info *boot, const struct platform *platform);
 /* Replaces the line of progress. */
 void screen_progress(const char *line);
 
-/* Adds a row to the table; both strings are copied. "pass" is shown green, "skip" grey, "fail" red, the rest yellow. */
-void screen_add_result(const char *name, const char *verdict);
+/*
+ * Adds a row to the table; the strings are copied. "pass" is shown green, "skip" grey, "fail" red, the rest yellow.
+ * The reason of the table's top row, if that is red or yellow, goes under the headline.
+ */
+void screen_add_result(const char *name, const char *verdict, const char *reason);
 
 /*
  * Shows the headline, the table and, on a framebuffer, the log's QR codes. What does not fit goes on further pages.
