@@ -43,6 +43,7 @@ static void unpack(struct photos *photos, const struct photographed_log *log)
     int status = inflateInit(&stream);
     for (uint32_t next = 0; status == Z_OK;) {
         if (!stream.avail_in && next < log->count) {
+            g_assert(log->codes[next]);
             stream.next_in = log->codes[next]->bytes;
             stream.avail_in = (uInt)log->codes[next++]->size;
         }

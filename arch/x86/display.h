@@ -11,7 +11,7 @@ struct display_size {
     uint32_t cell_width, cell_height; /* in pixels; 0 in text mode */
 };
 
-struct display_size display_open(const struct boot_screen *screen);
+struct display_size display_open(const struct boot_screen *offered);
 void display_clear(void);
 
 /* Fills `width` cells on black, cutting the string or padding it with spaces. What is off the screen is left out. */

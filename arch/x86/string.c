@@ -1,6 +1,15 @@
 /* The functions of <string.h> that the compiler, the portable folders and the linked libraries call. */
+#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
+
+void *memcpy(void *restrict destination, const void *restrict source, size_t size);
+void *memmove(void *destination, const void *source, size_t size);
+void *memset(void *destination, int value, size_t size);
+int memcmp(const void *left, const void *right, size_t size);
+void *memchr(const void *bytes, int value, size_t size);
+size_t strlen(const char *string);
+int strcmp(const char *left, const char *right);
+char *strchr(const char *string, int character);
 
 void *memcpy(void *restrict destination, const void *restrict source, size_t size)
 {

@@ -22,7 +22,8 @@ static void put(size_t address, uint64_t value, size_t size)
 
 static void put_text(size_t address, const char *text)
 {
-    memcpy(memory + address, text, strlen(text));
+    while (*text)
+        memory[address++] = (uint8_t)*text++;
 }
 
 /* Returns where these bytes of the table under construction are. */
