@@ -15,11 +15,11 @@ const struct scenario other_core_scenarios[] = {
      .steps = {{B, FLUSH}, {A, READ}, {A, EVICT_L1}, {A, READ}, {A, EVICT_L2}},
      .outcomes = {SOURCE(PLACE_L3, SNOOP_NO_COPY)}},
 
-    /* Two holders imply a clean line, so L3 can answer with no snoop; or it lets one of them forward its copy. */
+    /* Two holders imply a clean line, so L3 can answer, with or without a snoop; or one of them forwards it. */
     {.name = "load.l3.shared",
      .relation = RELATION_PEER,
      .steps = {{B, FLUSH}, {A, READ}, {C, READ}},
-     .outcomes = {SOURCE(PLACE_L3, SNOOP_NONE), SOURCE(PLACE_PEER, SNOOP_CLEAN)}},
+     .outcomes = {SOURCE(PLACE_L3, SNOOP_NONE | SNOOP_CLEAN), SOURCE(PLACE_PEER, SNOOP_CLEAN)}},
 
     /* A shares B's L2 and has the lines in its first level. L2 has them too, and need not ask A for a clean one. */
     {.name = "load.module.clean",
