@@ -1,4 +1,5 @@
 /* Tests are written one at a time, each on its own line, since a log may hold hundreds of thousands. */
+#include "pebstool/disputes.h"
 #include "pebstool/results.h"
 #include "pebstool/words.h"
 
@@ -106,10 +107,11 @@ static json_t *run_json(const struct run *run)
         json_pack("{s:i,s:i,s:i,s:i,s:i,s:i}", "passed", counts.passed, "failed", counts.failed, "inconclusive",
                   counts.inconclusive, "skipped", counts.skipped, "damaged", counts.damaged, "known", counts.known);
     enum status status = run_status(run);
-    return json_pack("{s:s,s:i,s:i,s:s,s:b,s:o,s:o,s:o,s:o}", "input", run->input, "boot", MAX(run->boot, 1),
+    return json_pack("{s:s,s:i,s:i,s:s,s:b,s:o,s:o,s:o,s:o,s:i}", "input", run->input, "boot", MAX(run->boot, 1),
                      "status", status, "result", status_name(status), "emulated", run_is_emulated(run), "header",
                      header_json(run), "problems", string_list((char **)run->problems->pdata, run->problems->len),
-                     "planned", integer(run->planned), "counts", by_kind);
+                     "planned", integer(run->planned), "counts", by_kind, "linux_misreports",
+                     disputes_misreport_count(run));
 }
 
 /* Writes and frees an object, but leaves it open, with one more member begun: a list. */

@@ -34,10 +34,10 @@ static bool take_bytes(struct loading *loading, const char *bytes, size_t length
         g_string_erase(words, 0, (gssize)(words->len - MIN(words->len, LAST_WORDS_LIMIT)));
     }
     loading->line_length = memchr(bytes, '\n', length) ? 0 : loading->line_length + length;
-    if (loading->line_length <= LONGEST_LINE_MIB * MIB)
-        return !collector_is_done(loading->collector);
-    loading->ending = g_strdup_printf("reading stopped at a line of more than %d MiB", LONGEST_LINE_MIB);
-    return false;
+    if (loading->line_length > LONGEST_LINE_MIB * MIB)
+        loading->ending = g_strdup_printf("reading stopped at a line of more than %d MiB", LONGEST_LINE_MIB);
+    bool line_feed_is_due = bytes[length - 1] == '\r';
+    return !loading->ending && (line_feed_is_due || !collector_is_done(loading->collector));
 }
 
 static char *describe_ending(const struct loading *loading, const struct stream *stream, enum stream_event event)

@@ -1,3 +1,4 @@
+#include "pebstool/disputes.h"
 #include "pebstool/finding.h"
 #include "pebstool/page.h"
 
@@ -142,13 +143,19 @@ void put_machine(FILE *file, const struct page_log *log, const struct reading *r
     if (run->tests->len)
         put_header(file, run);
     put_findings(file, run, reading);
+    bool measured = false;
     for (unsigned i = 0; i < log->kinds->len; i++) {
         if (!has_sources(log->kinds->pdata[i]))
             continue;
+        measured = true;
         fputs("<div class=\"columns\">", file);
         put_sources(file, log->kinds->pdata[i]);
         put_latencies(file, log->kinds->pdata[i]);
         fputs("</div>\n", file);
+    }
+    if (measured) {
+        g_autofree char *disputes = disputes_text(run);
+        put_markup(file, "<h3>Disputes</h3><pre>%s</pre>\n", disputes);
     }
     fputs("</details>\n", file);
 }

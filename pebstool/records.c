@@ -1,6 +1,7 @@
 /* pebstool records: the raw records in a log, field by field. */
 #include "lib/bits.h"
 #include "pebstool/commands.h"
+#include "pebstool/explain.h"
 #include "pebstool/load.h"
 
 #include <inttypes.h>
@@ -41,6 +42,12 @@ static void put_memory(const struct log_raw_record *record, const struct sample 
         put_decimal("instruction latency", sample->instruction_latency);
     put_hex("transaction", sample->transaction);
     put_hex("data source", sample->source);
+    const struct variant *variant = variant_named(record->variant_name);
+    if (!variant)
+        return;
+    g_autoptr(GString) explanation = g_string_new(NULL);
+    explain_word(explanation, variant, record->operation, sample->source);
+    fputs(explanation->str, stdout);
 }
 
 static void put_counters(const struct counter_snapshot *snapshot)

@@ -1,3 +1,4 @@
+#include "pebstool/disputes.h"
 #include "pebstool/finding.h"
 #include "pebstool/results.h"
 
@@ -75,6 +76,9 @@ static void put_run(FILE *file, const struct run *run, bool every_test)
     }
     if (run_is_emulated(run))
         fprintf(file, "    emulated (%s): not a hardware result\n", run->header.hypervisor);
+    unsigned misreports = disputes_misreport_count(run);
+    if (misreports)
+        fprintf(file, "    Linux misreports %u of the sources seen here: see `pebstool disputes`\n", misreports);
 }
 
 void write_summary(FILE *file, const struct results *results, bool every_test)
