@@ -69,6 +69,14 @@ static bool refuse(struct parser *parser, const char *problem)
     return false;
 }
 
+/* The extended leaves come last. A dump may leave them out, but then for every CPU. */
+static bool is_whole(const struct parser *parser)
+{
+    const struct recorded_cpu *cpu = &parser->current;
+    return find_leaf(cpu, EXTENDED_LEAVES, 0) ||
+           (!find_leaf(&parser->first, EXTENDED_LEAVES, 0) && find_leaf(cpu, cpu->leaves[0].registers[0], 0));
+}
+
 static bool finish_cpu(struct parser *parser)
 {
     struct recorded_cpu *current = &parser->current;
@@ -76,7 +84,7 @@ static bool finish_cpu(struct parser *parser)
     if (!current->leaf_count)
         return true;
     const struct leaf_values *basic = find_leaf(current, 1, 0);
-    if (!basic || !(find_leaf(current, current->leaves[0].registers[0], 0) || find_leaf(current, EXTENDED_LEAVES, 0)))
+    if (!basic || !is_whole(parser))
         return refuse(parser, "the leaves of a CPU stop short: the dump is incomplete");
     if (cpus->len == DUMP_CPU_LIMIT)
         return refuse(parser, "more than 16384 CPUs");

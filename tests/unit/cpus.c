@@ -233,7 +233,8 @@ static void the_tables_are_sound(void **state)
     (void)state;
     const struct product *product;
     for (size_t index = 0; (product = product_at(index)); index++) {
-        const uint32_t family = product->family < 0xf ? product->family << 8U : (product->family - 0xfU) << 20 | 0xf00;
+        const uint32_t family =
+            product->family < 0xf ? product->family * 0x100U : (product->family - 0xfU) << 20 | 0xf00;
         for (size_t i = 0; i < MAX_PRODUCT_MODELS && product->models[i]; i++)
             assert_ptr_equal(product_of(family | (product->models[i] & 0xf0U) << 12 | (product->models[i] & 0xfU) << 4),
                              product);
