@@ -6,7 +6,14 @@ $(BUILD)/model/%.o: %.c | build-packages
 	@mkdir -p $(@D)
 	$(CC) $(QEMU_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
-$(BUILD)/pebscheck-qemu: $(call qemu_objects,qemu/launcher)
+$(BUILD)/pebscheck-qemu: $(call qemu_objects,qemu/launcher qemu/spec)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(call library_libs,gio-unix-2.0) -o $@
 
-all: $(BUILD)/pebscheck-qemu
+$(BUILD)/pebscheck-model.so: $(call qemu_objects,qemu/model qemu/spec)
+	$(CC) -shared $(CFLAGS) $(LDFLAGS) $^ $(call library_libs,glib-2.0) -lZydis -o $@
+
+$(BUILD)/machines:
+	@mkdir -p $(@D)
+	ln -sfnr qemu/machines $@
+
+all: $(BUILD)/pebscheck-qemu $(BUILD)/pebscheck-model.so $(BUILD)/machines

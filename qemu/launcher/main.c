@@ -44,7 +44,9 @@ static gboolean parse_options(int argc, char **argv, GError **error)
     if (!g_option_context_parse(context, &argc, &argv, error))
         return FALSE;
     if (help) {
-        g_print("%s", g_option_context_get_help(context, FALSE, NULL));
+        g_autofree char *options = g_option_context_get_help(context, FALSE, NULL);
+        g_autofree char *lists = machine_help();
+        g_print("%s%s", options, lists);
         exit(EXIT_SUCCESS);
     }
     if (timeout_seconds <= 0)
@@ -81,7 +83,7 @@ static int launch(struct command *command, GError **error)
     g_autofree char *pebstool = paths_find("pebstool", error);
     if (!pebstool)
         return EXIT_WRONG_CALL;
-    const char *const checker[] = {pebstool, "check", "-", NULL};
+    const char *const checker[] = {pebstool, "check", "--first", "-", NULL};
     return supervise((const char *const *)qemu, checker, (unsigned)timeout_seconds, error);
 }
 

@@ -1,0 +1,3 @@
+#include "qemu/model/chance.h"
+
+uint64_t chance_state;
