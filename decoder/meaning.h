@@ -18,7 +18,7 @@ enum place {
     PLACE_L2_PREFETCH = 1 << 5,     /* being fetched by an L2 prefetch */
     PLACE_MODULE_PREFETCH = 1 << 6, /* being fetched by a prefetch of another core on the same L2 */
     PLACE_MODULE = 1 << 7,          /* another core on the same L2 */
-    PLACE_L3 = 1 << 8,              /* the own L3, with no snoop or one that missed */
+    PLACE_L3 = 1 << 8,              /* the own L3 gave the data */
     PLACE_PEER = 1 << 9,            /* another L2 under the same L3: the snoop hit */
     PLACE_OTHER_IO = 1 << 10,       /* an I/O agent's cache */
     PLACE_OTHER_L3 = 1 << 11,       /* the L3 of another caching agent of this socket */

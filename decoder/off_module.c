@@ -28,10 +28,11 @@ static const struct code sources[OMR_SOURCE + 1] = {
     [0xf] = REGION(7),
 };
 
+/* L3 gave the data, whatever a snoop found: a core that gives it is source 3. */
 static const struct code shared_cache_snoops[] = {
-    {"local CA, shared cache", SOURCE(PLACE_L3 | PLACE_PEER, SNOOP_NOT_DIRTY), 0, BASIS_LINUX, MEM_SNOOP_NA},
+    {"local CA, shared cache", SOURCE(PLACE_L3, SNOOP_NOT_DIRTY), 0, BASIS_LINUX, MEM_SNOOP_NA},
     {"local CA, shared cache, the snoop missed", SOURCE(PLACE_L3, SNOOP_MISS), 0, BASIS_LINUX, MEM_SNOOP_MISS},
-    {"local CA, shared cache, the snoop hit", SOURCE(PLACE_PEER, SNOOP_CLEAN), 0, BASIS_LINUX, MEM_SNOOP_HIT},
+    {"local CA, shared cache, the snoop hit", SOURCE(PLACE_L3, SNOOP_CLEAN), 0, BASIS_LINUX, MEM_SNOOP_HIT},
     {"local CA, shared cache, no snoop", SOURCE(PLACE_L3, SNOOP_NONE), 0, BASIS_LINUX, MEM_SNOOP_NONE},
 };
 

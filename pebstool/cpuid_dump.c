@@ -116,10 +116,11 @@ static bool add_leaf(struct parser *parser, struct leaf_values values)
     return true;
 }
 
+/* A dump pasted from a web page has no-break spaces. */
 static void skip_blanks(struct span *rest)
 {
-    while (span_skip(rest, " ") || span_skip(rest, "\t"))
-        continue;
+    while (rest->length && !g_ascii_isgraph(rest->start[0]))
+        *rest = (struct span){rest->start + 1, rest->length - 1};
 }
 
 /* Takes blanks, `before`, and a hexadecimal number that fits so many bits. */

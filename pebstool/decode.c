@@ -81,13 +81,21 @@ static uint64_t word_or_refusal(struct span field, uint64_t line)
                field.start);
 }
 
-/* What follows a tab is left out, so that a table can be fed back in. */
+/* Of a row with tabs only the first field counts, so that a table can be fed back in. */
 static bool decode_line(void *context, struct span line, uint64_t number)
 {
-    for (struct span field; text_next_field(&line, &field);) {
-        put_word(context, word_or_refusal(field, number));
-        if (span_skip(&line, "\t") || span_skip(&line, "\"\t"))
-            break;
+    struct span field, next;
+    for (bool more = text_next_field(&line, &field); more; field = next) {
+        const uint64_t raw = word_or_refusal(field, number);
+        const char *const gap = line.start;
+        more = text_next_field(&line, &next);
+        const size_t gap_length = (size_t)(next.start - gap);
+        if (more && (memchr(gap, ',', gap_length) || memchr(gap, ';', gap_length)))
+            cli_refuse("line %" PRIu64 ": is this a list or a table's row? Put spaces between words, or tabs between "
+                       "columns",
+                       number);
+        more = more && !memchr(gap, '\t', gap_length);
+        put_word(context, raw);
     }
     return !ferror_unlocked(stdout);
 }

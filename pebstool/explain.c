@@ -12,10 +12,9 @@ struct explanation {
 
 static void add_row(GString *output, const char *name, const char *value)
 {
-    char row[400];
-    struct text text = TEXT_IN(row);
-    text_add(&text, "  %-20s %s\n", name, value);
-    g_string_append_len(output, row, (gssize)text.length);
+    char row[DESCRIPTION_SIZE + 64];
+    TEXT_SET(row, "  %-20s %s\n", name, value);
+    g_string_append(output, row);
 }
 
 /* The mask's bits are adjacent. */

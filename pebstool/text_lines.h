@@ -13,7 +13,7 @@ typedef bool text_line_handler(void *context, struct span line, uint64_t number)
 /* "-" is standard input. Refuses what cannot be opened. */
 FILE *text_open(const char *path);
 
-/* Drops NUL bytes, and turns those beyond ASCII into spaces. Returns NULL, or why it could not read to the end. */
+/* Drops NUL bytes and a byte-order mark. Returns NULL, or why it could not read to the end. */
 const char *text_read_lines(FILE *file, text_line_handler *handle, void *context);
 
 /* Takes the next field off a row of numbers, whether blanks, commas, semicolons or quotes part them. A `#` ends it. */

@@ -19,7 +19,7 @@ bats_require_minimum_version 1.5.0
 @test "words come as operands, or from standard input as people list them" {
     local expected=$'0x1\t0x10268100142\n0x3\t0x10468100442\n0xffffffffffffff01\t0x10268100142'
     same "$(pebstool decode --variant spr --tsv 1 0x3 0xFFFFFFFFFFFFFF01)" "$expected"
-    same "$(printf '\xef\xbb\xbf# words\r\n0x01, 3\r\n\r\n 0xffffffffffffff01' | pebstool decode --variant spr --tsv)" "$expected"
+    same "$(printf '\xef\xbb\xbf# words\r\n0x01  3\r\n\r\n 0xffffffffffffff01' | pebstool decode --variant spr --tsv)" "$expected"
     same "$(pebstool decode --variant spr --tsv <<<"$expected")" "$expected"
 }
 
@@ -41,6 +41,8 @@ bats_require_minimum_version 1.5.0
     run -2 pebstool decode --variant pnc 0x10000000000000000
     run -2 pebstool decode --variant pnc --tsv <<<$'1\n1c2'
     [[ $output == *"line 2: '1c2' is not"* ]]
+    run -2 pebstool decode --variant pnc --tsv <<<0x1,0x10268100142
+    [[ $output == *"a list or a table"* ]]
     run -2 pebstool decode --variant pnc </dev/zero
     [[ $output == *"longer than 1 MiB" ]]
 }
