@@ -40,10 +40,11 @@ static bool counts_places(const struct witness_event *event, const struct expect
     return event->operation == expectation->operation && !event->flag;
 }
 
-/* The best set leaves out the fewest true states, takes in the fewest false ones, and then has the fewest events. */
+/* The best set leaves out few true states, takes in few false ones, which matter less, and then has few events. */
 static void consider(struct search *search, uint64_t counted, unsigned other_regions)
 {
-    unsigned cost = (count_bits(counted ^ search->wanted) + other_regions) * MAX_WITNESS_EVENTS + search->trial.count;
+    unsigned errors = 2 * count_bits(search->wanted & ~counted) + count_bits(counted & ~search->wanted) + other_regions;
+    unsigned cost = errors * MAX_WITNESS_EVENTS + search->trial.count;
     if ((counted & search->required) == search->required && (!search->best.count || cost < search->best_cost)) {
         search->best = search->trial;
         search->best_cost = cost;
