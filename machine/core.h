@@ -92,7 +92,7 @@ struct product {
     const char *name;
     uint8_t family, models[MAX_PRODUCT_MODELS];
     const struct core *cores[MAX_PRODUCT_CORES]; /* the P-core first; none if it has no data source */
-    uint8_t traits;                              /* enum product_trait */
+    uint32_t traits;                             /* enum product_trait */
 };
 
 /* The family and model of CPUID.1:EAX, with their extensions. */

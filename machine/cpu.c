@@ -3,6 +3,7 @@
 #include "lib/span.h"
 
 #define EXTENDED_LEAVES 0x80000000
+#define BRAND_LEAF      0x80000002
 
 enum { MSR_MICROCODE = 0x8b, HYPERVISOR_LEAF = 0x40000000 };
 
@@ -15,37 +16,39 @@ static struct leaf read_leaf(const struct cpu_probe *probe, uint32_t number, uin
 
 struct leaf cpu_leaf(const struct cpu_probe *probe, uint32_t number, uint32_t subleaf)
 {
-    return number <= read_leaf(probe, number & EXTENDED_LEAVES, 0).eax ? read_leaf(probe, number, subleaf)
-                                                                       : (struct leaf){0};
+    return number <= read_leaf(probe, 0, 0).eax ? read_leaf(probe, number, subleaf) : (struct leaf){0};
 }
 
-/* Keeps printable ASCII, with single spaces between words. `string` has room for the bytes and a terminator. */
-static void copy_words(char *string, const void *registers, size_t size)
+/* Keeps printable ASCII, with single spaces between words. The registers fill all of `string` but its terminator. */
+static void copy_words(char *string, size_t capacity, const uint32_t registers[])
 {
-    const char *bytes = registers;
     size_t length = 0;
-    for (size_t i = 0; i < size && bytes[i]; i++)
-        if (bytes[i] > ' ' && bytes[i] <= '~' && bytes[i] != '"')
-            string[length++] = bytes[i];
+    for (size_t i = 0; i < capacity - 1; i++) {
+        const char byte = (char)(registers[i / 4] >> i % 4 * 8);
+        if (byte > ' ' && byte <= '~' && byte != '"')
+            string[length++] = byte;
+        else if (!byte)
+            break;
         else if (length && string[length - 1] != ' ')
             string[length++] = ' ';
+    }
     string[length && string[length - 1] == ' ' ? length - 1 : length] = '\0';
 }
 
 static void read_names(struct cpu *cpu, const struct cpu_probe *probe)
 {
     const struct leaf vendor = read_leaf(probe, 0, 0);
-    copy_words(cpu->vendor, (const uint32_t[]){vendor.ebx, vendor.edx, vendor.ecx}, sizeof(cpu->vendor) - 1);
+    copy_words(cpu->vendor, sizeof(cpu->vendor), (const uint32_t[]){vendor.ebx, vendor.edx, vendor.ecx});
 
-    struct leaf brand[3];
-    for (uint32_t i = 0; i < COUNT_OF(brand); i++)
-        brand[i] = cpu_leaf(probe, EXTENDED_LEAVES + 2 + i, 0);
-    copy_words(cpu->brand, brand, sizeof(brand));
+    uint32_t brand[12] = {0};
+    for (uint32_t i = 0; i < 3 && read_leaf(probe, EXTENDED_LEAVES, 0).eax >= BRAND_LEAF + i; i++)
+        probe->cpuid(probe->context, BRAND_LEAF + i, 0, &brand[4 * i]);
+    copy_words(cpu->brand, sizeof(cpu->brand), brand);
 
     if (cpu_leaf(probe, 1, 0).ecx & BIT(31)) {
         const struct leaf host = read_leaf(probe, HYPERVISOR_LEAF, 0);
         if (host.eax == 0 || host.eax >> 16 == HYPERVISOR_LEAF >> 16)
-            copy_words(cpu->hypervisor, (const uint32_t[]){host.ebx, host.ecx, host.edx}, sizeof(cpu->hypervisor) - 1);
+            copy_words(cpu->hypervisor, sizeof(cpu->hypervisor), (const uint32_t[]){host.ebx, host.ecx, host.edx});
         if (!cpu->hypervisor[0])
             TEXT_SET(cpu->hypervisor, "unknown");
     }

@@ -34,19 +34,19 @@ struct pmu_features {
 enum { NODE_UNKNOWN = -1 };
 
 struct cpu {
-    bool online; /* it started and still answers; nothing but the APIC ID is valid if it never did */
     uint32_t apic_id, core_id, socket;
-    int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
-    uint8_t kind; /* for machine_kind_of() */
     uint32_t signature, core_type, microcode;
+    int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
+    bool online;  /* it started and still answers; nothing but the APIC ID is valid if it never did */
+    uint8_t kind; /* for machine_kind_of() */
+    bool forced;  /* the user chose the core with kind= */
+    bool has_clflushopt, has_cldemote, has_ssbd;
+    bool has_edram, has_memory_side_cache;
     char vendor[13], brand[49];
     char hypervisor[13]; /* its CPUID signature, "unknown" without one; empty on bare metal */
     const char *product; /* such as "Diamond Rapids"; NULL if unknown */
     const char *note;    /* NULL, or what the log should warn of, such as old microcode */
-    bool forced;         /* the user chose the core with kind= */
-    bool has_clflushopt, has_cldemote, has_ssbd;
     struct cache l0, l1, l2, l3;
-    bool has_edram, has_memory_side_cache;
     struct pmu_features pmu;
     const struct core *core;       /* NULL if unknown */
     const struct variant *variant; /* NULL if unknown */

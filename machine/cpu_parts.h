@@ -8,7 +8,7 @@ struct leaf {
     uint32_t eax, ebx, ecx, edx;
 };
 
-/* All zero for a basic or extended leaf past the last, where Intel's CPUs would repeat the last basic one. */
+/* A basic leaf. Past the last one it is all zero, where Intel's CPUs would repeat the last. */
 struct leaf cpu_leaf(const struct cpu_probe *probe, uint32_t number, uint32_t subleaf);
 
 /* Its APIC ID, core, socket and caches. The core's design is already known. */

@@ -117,7 +117,8 @@ int command_decode(int argc, char **argv)
                                 "words come from standard input.",
                                 options, 0, G_MAXINT};
     g_auto(GStrv) words = cli_parse(argc, argv, &usage);
-    g_autoptr(GString) explanation = decoding.explanation = g_string_new(NULL);
+    g_autoptr(GString) explanation = g_string_new(NULL);
+    decoding.explanation = explanation;
     decoding.variant = variant_or_refusal(name);
     decoding.operation = store ? OPERATION_STORE : OPERATION_LOAD;
     variant_tabulate(decoding.variant, decoding.operation, &decoding.table);
