@@ -67,8 +67,8 @@ const struct measured_loop *stage_loop(const struct stage *stage, enum role role
 /* Through a line that is never a target, since those are the first of their pairs. */
 static void warm_translations(struct lines lines)
 {
-    uintptr_t end = lines.base + (uint64_t)lines.count * lines.stride;
-    for (uintptr_t page = lines.base & ~(LARGE_PAGE_SIZE - 1); page < end; page += LARGE_PAGE_SIZE)
+    uintptr_t last = lines.base + (uint64_t)(lines.count - 1) * lines.stride;
+    for (uintptr_t page = lines.base & ~(LARGE_PAGE_SIZE - 1); page <= last; page += LARGE_PAGE_SIZE)
         (void)*(const volatile uint32_t *)(page + PAGE_SIZE - LINE);
 }
 

@@ -12,6 +12,8 @@ enum {
     TIMED_ROUNDS = 5,
     TIMED_CHAIN = 16,
     WELL_PLACED = 85 * PERCENT,
+    /* Up to here the rest counts as leakage, so that a word which claims the alternative too often is noticed. */
+    JUDGED_ALONE = 75 * PERCENT,
 };
 
 /* The first suits most parts. Less eviction suits an L3 barely larger than L2, more a stubborn replacement policy. */
@@ -100,7 +102,7 @@ void witness_placement(struct stage *stage)
     }
 
     count_placement(stage);
-    if (stage->plan->alternative.places && witnessed_share(measurement->counted) < WELL_PLACED) {
+    if (stage->plan->alternative.places && witnessed_share(measurement->counted) < JUDGED_ALONE) {
         expectation->outcomes[expectation->outcome_count++] = stage->plan->alternative;
         count_placement(stage);
     }

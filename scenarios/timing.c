@@ -46,6 +46,9 @@ struct timed_witness timed_witness_for(const struct expectation *expectation, ui
             most = larger(most, bands[i].most);
         }
     }
+    /* The fences after a store can hide an L2 hit. */
+    if (expectation->operation == OPERATION_STORE && (places & PLACE_L2))
+        least = 0;
     uint64_t scale = cold - hot;
     return (struct timed_witness){
         .ticks = ticks,

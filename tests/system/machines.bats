@@ -34,8 +34,8 @@ passes_with_pinned_skips() {
 @test mtl { passes_with_pinned_skips mtl rwc cmt cmt-lp; }
 @test lnl { passes_with_pinned_skips lnl lnc skt; }
 @test arl-h { passes_with_pinned_skips arl-h lnc skt cmt; }
-@test ptl { passes_with_pinned_skips ptl cgc dkt dkt-lp; }
-@test nvl { passes_with_pinned_skips nvl cyc arw arw-lp; }
+@test ptl { passes_with_pinned_skips ptl cgc dkt; }
+@test nvl { passes_with_pinned_skips nvl cyc arw; }
 
 scenarios_with() {
     for machine in "${MACHINES[@]}"; do
