@@ -8,7 +8,7 @@
 
 #include <errno.h>
 
-/* Codes this frequent are written, and only much more frequent ones are demanded, so that noise changes nothing. */
+/* A failure's wrong codes are written from a far smaller share than is demanded, so that noise changes nothing. */
 #define SHARE_WRITTEN  0.05
 #define SHARE_DEMANDED 0.15
 
@@ -207,9 +207,11 @@ static void write_entry(FILE *file, const struct test *test, const struct readin
     if (test_measurement(test, &measurement)) {
         struct seen_codes codes;
         gather_codes(&measurement, reading, &codes);
-        for (unsigned i = 0; i < codes.count; i++)
-            if (is_main_code(test, &codes, i, SHARE_WRITTEN))
+        for (unsigned i = 0; i < codes.count; i++) {
+            bool explains_failure = test->verdict == VERDICT_FAIL && codes.list[i].class == WORD_CONTRADICTS;
+            if (is_main_code(test, &codes, i, explains_failure ? SHARE_WRITTEN : SHARE_DEMANDED))
                 fprintf(file, " 0x%" G_GINT64_MODIFIER "x", codes.list[i].value);
+        }
         if (measurement.trouble == TROUBLE_RECORDS)
             fputs(" " MALFORMED_RECORDS, file);
     }

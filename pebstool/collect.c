@@ -154,8 +154,11 @@ static void finish_run(struct collector *collector, struct run *run, enum log_en
                                         collector->ending ? ": " : "", collector->ending ? collector->ending : ""));
     else if (ending == LOG_CLOSED_DAMAGED && !collector->damaged)
         run_add_problem(run, "the log is damaged: its closing line does not match the lines before it");
+    const struct reading *reading = collector->selection->reading;
     if (!run->problems->len && measured_nothing(run))
-        run_add_problem(run, "no data source was measured");
+        run_add_problem(run, reading && reading != &physical_reading
+                                 ? "no data source that this reading covers was measured"
+                                 : "no data source was measured");
     collector->closed_one |= ending != LOG_CUT_SHORT;
 }
 

@@ -6,7 +6,7 @@
 enum { LONGEST_LINE_MIB = 256, LAST_WORDS_LIMIT = 200 };
 
 /* After a closing line, a pipe may hold further boots: read on while it keeps flowing, but not for long. */
-enum { PAUSE_THAT_ENDS = 20 * 1000, LONGEST_AFTERMATH = G_USEC_PER_SEC };
+enum { PAUSE_THAT_ENDS = G_USEC_PER_SEC, LONGEST_AFTERMATH = 5 * G_USEC_PER_SEC };
 
 struct loading {
     const struct stream *stream;

@@ -136,8 +136,8 @@ void put_machine(FILE *file, const struct page_log *log, const struct reading *r
 {
     const struct run *run = log->run;
     g_autofree char *title = run_title(run);
-    put_markup(file, "<details class=\"log\" id=\"log%u\"%s><summary><b>%s</b> ", log->index, unfolded ? " open" : "",
-               title);
+    fprintf(file, "<details class=\"log\" id=\"log%u\"%s>", log->index, unfolded ? " open=\"\"" : "");
+    put_markup(file, "<summary><b>%s</b> ", title);
     put_badges(file, run);
     put_markup(file, " <span class=\"note\">%s</span></summary>\n", run->header.brand);
     if (run->tests->len)

@@ -94,6 +94,8 @@ char *describe_expectation(const struct expectation *expectation)
 char **fitting_readings(const struct measurement *measurement)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    if (judge(measurement, &physical_reading).verdict == VERDICT_PASS)
+        g_strv_builder_add(names, physical_reading.name);
     for (const struct reading *const *reading = readings_builtin(); *reading; reading++)
         if (judge(measurement, *reading).verdict == VERDICT_PASS)
             g_strv_builder_add(names, (*reading)->name);
