@@ -6,8 +6,10 @@ INSTALLED = $(DESTDIR)$(PREFIX)
 install: all
 	install -D -t $(INSTALLED)/bin $(BUILD)/pebstool $(BUILD)/pebscheck-qemu
 	install -D -m 644 -t $(INSTALLED)/lib/pebscheck $(BUILD)/*.so
-	install -D -m 644 -t $(INSTALLED)/share/pebscheck $(addprefix $(BUILD)/pebscheck.,bin efi iso) boot/pebscheck.ipxe
+	install -D -m 644 -t $(INSTALLED)/share/pebscheck $(addprefix $(BUILD)/pebscheck.,bin efi iso) $(BUILD)/pebscheck.ipxe \
+	    $(wildcard $(BUILD)/*.settings)
 	install -D -m 644 -t $(INSTALLED)/share/pebscheck/machines qemu/machines/*.ini
+	install -D -m 644 -t $(INSTALLED)/share/pebscheck/machines/common qemu/machines/common/*.ini
 	install -D -m 644 -t $(INSTALLED)/share/pebscheck/lava lava/*
 	install -D -m 644 -t $(INSTALLED)/share/man/man1 pebstool/pebstool.1
 	install -D -m 644 -t $(INSTALLED)/share/doc/pebscheck README.md

@@ -6,7 +6,7 @@ load ../support
     boot 1 --machine dmr --fault swap=0x1:0x4 -- 'only=load.l0,load.l1,load.l2,load.l3,load.mmio'
     same "$(tests_with 'fail|inconclusive')" "pnc.load.l0 pnc.load.l2"
     [[ $(lines_of pnc.load.l0) == *'expect=l0 '*'raw=0x4 '*'means=l2'*'fits=no'*'basis='*'cpuid='* ]]
-    [[ $(lines_of pnc.load.l2) == *confirmed=*'expect=l2'*'raw=0x1 '*'means=l0 fits=no'*'pebs_base='*'record='* ]]
+    [[ $(lines_of pnc.load.l2) == *confirmed=*'expect=l2'*'raw=0x1 '*'means=l0 fits=no'*'msr-0x3f4='*'record='* ]]
     [[ $(lines_of pnc.load.l2) != *cpuid=* ]]
 }
 
@@ -19,9 +19,14 @@ FLAG_TESTS='only=load.l2,load.locked,load.stlb-miss,load.block.*'
 
 @test "a flag stuck off fails its own test alone" {
     for pair in stlb-miss:stlb-miss locked:locked data-block:block.data address-block:block.addr; do
-        boot 1 --machine spr --fault "stuck-off=${pair%:*}" -- "$FLAG_TESTS"
-        same "$(tests_with 'fail|inconclusive')" "glc.load.${pair#*:}"
+        boot 1 --machine dmr --fault "stuck-off=${pair%:*}" -- "$FLAG_TESTS"
+        same "$(tests_with 'fail|inconclusive')" "pnc.load.${pair#*:}"
     done
+}
+
+@test "where no event counts blocked loads, their flag stuck off leaves no verdict" {
+    boot 3 --machine spr --fault stuck-off=address-block -- "$FLAG_TESTS"
+    same "$(tests_with 'fail|inconclusive')" glc.load.block.addr
 }
 
 @test "a block flag stuck on fails its own test alone, since any load may be blocked" {
@@ -56,14 +61,14 @@ never_fails() {
 }
 
 @test "an SMI storm" {
-    never_fails --machine dmr --fault smi-storm
+    never_fails --machine spr --fault smi-storm -- 'only=load.l?,load.peer.*,load.mmio,store.dram,record.*'
     grep -q 'smi_repeats=' "$log"
 }
 
 @test "nearly all misses of unknown origin" {
-    never_fails --machine nhm --fault unknown-misses
-    [[ $(lines_of nhm.load.dram.local) == *'verdict=inconclusive'*'unknown origin'* ]]
-    [[ $(tests_with pass) == *nhm.load.l2* ]]
+    never_fails --machine snb --fault unknown-misses
+    [[ $(lines_of snb.load.dram.local) == *'verdict=inconclusive'*'unknown origin'* ]]
+    [[ $(tests_with pass) == *snb.load.l2* ]]
 }
 
 @test "a CPU that never starts" {
@@ -86,9 +91,9 @@ panics_inside_a_test() {
 }
 
 @test "an exception inside a scenario" {
-    panics_inside_a_test exception=3 exception
+    panics_inside_a_test exception=300 '#UD'
 }
 
 @test "a machine check inside a scenario" {
-    panics_inside_a_test machine-check=3 'machine check'
+    panics_inside_a_test machine-check=300 '#MC'
 }

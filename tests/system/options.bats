@@ -3,7 +3,7 @@
 load ../support
 
 @test "only= and skip= match with or without the kind" {
-    boot 0 --machine adl -- 'only=load.l?,grt.load.uc' 'skip=*.l0,load.l3,glc.load.l2'
+    boot 0 --machine adl -- 'only=load.l?,grt.load.uc' 'skip=*.l0,load.l3,load.l4,glc.load.l2'
     same "$(tests_with '[a-z]+')" "pebs.available glc.load.l1 grt.load.l1 grt.load.l2 grt.load.uc"
 }
 
