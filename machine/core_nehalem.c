@@ -41,22 +41,9 @@ static const struct witness_event westmere_witnesses[] = {
     STORES("all_rfo", 0x24, 0x0c, PLACES_L2_REQUEST, SNOOP_ANY), \
     RESPONSES_B7("rfo.local_dram~", 0x700400002, PLACE_DRAM, SNOOP_ANY)
 
-/* These bits are reserved on the clients. */
-#define SANDY_BRIDGE_REMOTE_WITNESSES \
-    RESPONSES_B7("ocr.remote_fwd",   0x087f820001, PLACES_REMOTE_CACHE, SNOOP_NOT_DIRTY), \
-    RESPONSES_B7("ocr.remote_hitm",  0x107fc00001, PLACES_REMOTE_CACHE, SNOOP_DIRTY), \
-    RESPONSES_B7("rfo.remote_hitm~", 0x107fc00002, PLACES_REMOTE_CACHE, SNOOP_DIRTY)
-
 static const struct witness_event sandy_bridge_witnesses[] = {
     SANDY_BRIDGE_WITNESSES,
     RESPONSES_B7("ocr.dram", 0x300400001, PLACE_DRAM, SNOOP_ANY),
-};
-
-static const struct witness_event sandy_bridge_server_witnesses[] = {
-    SANDY_BRIDGE_WITNESSES,
-    SANDY_BRIDGE_REMOTE_WITNESSES,
-    LOADS("local_dram",  0xd3, 0x01, PLACE_DRAM,        SNOOP_ANY),
-    LOADS("remote_dram", 0xd3, 0x04, PLACE_REMOTE_DRAM, SNOOP_ANY),
 };
 
 static const struct witness_event ivy_bridge_witnesses[] = {
@@ -64,11 +51,14 @@ static const struct witness_event ivy_bridge_witnesses[] = {
     LOADS("local_dram", 0xd3, 0x01, PLACE_DRAM, SNOOP_ANY),
 };
 
-static const struct witness_event ivy_bridge_server_witnesses[] = {
+/* Umasks 2 and 8, DRAM after a snoop that hit, are listed for Ivy Bridge-EP and unconfirmed on Sandy Bridge-EP. */
+static const struct witness_event sandy_bridge_server_witnesses[] = {
     SANDY_BRIDGE_WITNESSES,
-    SANDY_BRIDGE_REMOTE_WITNESSES,
     LOADS("local_dram",  0xd3, 0x03, PLACE_DRAM,        SNOOP_ANY),
     LOADS("remote_dram", 0xd3, 0x0c, PLACE_REMOTE_DRAM, SNOOP_ANY),
+    RESPONSES_B7("ocr.remote_fwd",   0x087f820001, PLACES_REMOTE_CACHE, SNOOP_NOT_DIRTY),
+    RESPONSES_B7("ocr.remote_hitm",  0x107fc00001, PLACES_REMOTE_CACHE, SNOOP_DIRTY),
+    RESPONSES_B7("rfo.remote_hitm~", 0x107fc00002, PLACES_REMOTE_CACHE, SNOOP_DIRTY),
 };
 
 /* No event tells eDRAM from DRAM. */
@@ -117,7 +107,7 @@ const struct core sandy_bridge_server = {"snb", "Sandy Bridge", "snb", LIKE_SAND
                                          WITNESSES(sandy_bridge_server_witnesses), ERRATA(fast_path_errata)};
 const struct core ivy_bridge = {"ivb", "Ivy Bridge", "snb", LIKE_SANDY_BRIDGE(0), WITNESSES(ivy_bridge_witnesses)};
 const struct core ivy_bridge_server = {"ivb", "Ivy Bridge", "snb", LIKE_SANDY_BRIDGE(0),
-                                       WITNESSES(ivy_bridge_server_witnesses)};
+                                       WITNESSES(sandy_bridge_server_witnesses)};
 
 #define LIKE_HASWELL(more_quirks) \
     .sampled = {EVENT(0xcd, 0x01, 0x8), EVENT(0xd0, 0x82, 0xf)}, .minimum_period = {32, 32}, .usual_record_format = 2, \

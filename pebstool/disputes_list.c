@@ -28,7 +28,7 @@ const struct dispute disputes[] = {
      "the 2016 manual: it is reserved"},
 
     {"Is code 0xB memory or a cache?", "nhm wsm snb hsw",
-     {{"the manual: remote DRAM", {OFTEN("load.dram.remote", 0xf, 0xb, 0xb)}},
+     {{"the manual: remote DRAM", {OFTEN("load.dram.remote*", 0xf, 0xb, 0xb)}},
       {"Linux's level number: a remote L3", {OFTEN("load.remote.*", 0xf, 0xb, 0xb)}}},
      NULL},
 
@@ -81,10 +81,10 @@ const struct dispute disputes[] = {
        {OFTEN("load.l3.stale", 0x1ff, 0x182, 0x182), OFTEN("load.l3.shared", 0x1ff, 0x142, 0x142)}}},
      NULL},
 
-    {"Do the responses that Linux decodes badly occur?", "pnc arw",
-     {{"yes: sources 0 and 1, which get no sound level", {EVER("*", 0x10f, 0x100, 0x101)}},
-      {"yes: codes above 0xF, which Linux takes by their low four bits", {EVER("*", 0x1ff, 0x10, 0xff)}}},
-     "no: neither sources 0 and 1 nor codes above 0xF came"},
+    {"Can Linux neglect the responses that it decodes badly?", "pnc arw",
+     {{"a fix: sources 0 and 1 occur, and get no sound level", {EVER("*", 0x10f, 0x100, 0x101)}},
+      {"a fix: codes above 0xF occur, and go by their low four bits", {EVER("*", 0x1ff, 0x10, 0xff)}}},
+     "Linux: neither sources 0 and 1 nor codes above 0xF came"},
 
     {"How is a device register reported?", "pnc arw",
      {{"off-module source 7, MMIO", {MOSTLY("load.mmio", 0x10f, 0x107)}},

@@ -87,7 +87,7 @@ static void a_misreport_needs_a_witnessed_placement_and_several_records(void **s
     add_test(run, "snb.load.dram.remote.run5", "snb", remote_dram, 0x1b, 80, 100);
     assert_int_equal(disputes_misreport_count(run), 1);
     assert_says(run, "Linux reports \"Remote L3 hit, snoop Hit\"");
-    assert_says(run, "Supports the manual: remote DRAM. load.dram.remote: 0xb in 161 of 241 records");
+    assert_says(run, "Supports the manual: remote DRAM. load.dram.remote*: 0xb in 161 of 241 records");
     assert_says(run, "Is code 9 in use? Not settled: no witnessed samples of load.remote.dirty.");
     run_free(run);
 }
