@@ -18,9 +18,11 @@
     STORES("l2_request.hit",      0x24, 0x02, PLACE_L2 | PLACE_MODULE, SNOOP_ANY), \
     STORES("l2_request.hit|miss", 0x24, 0x03, PLACES_L2_REQUEST,       SNOOP_ANY)
 
+/* Intel lists the store-forward event for Tremont and for Crestmont, but not for the core between them. */
 static const struct witness_event gracemont_witnesses[] = {
     ATOM_WITNESSES,
     ANY_L2_REQUESTS,
+    FLAGGED("store_forward~", 0x03, 0x02, OPERATION_LOAD, FLAG_BLOCK_DATA),
     LOADS("l2_miss",  0xd1, 0x10, PLACES_L2_MISS, SNOOP_ANY),
     LOADS("hitm",     0xd1, 0x20, PLACE_PEER,     SNOOP_DIRTY),
     LOADS("dram_hit", 0xd1, 0x80, PLACE_DRAM,     SNOOP_ANY),

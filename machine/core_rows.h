@@ -2,8 +2,8 @@
  * Shorthand for the rows of core_*.c, and the cores that they define.
  *
  * Events are written 0xEE, 0xUU as in Intel's lists (github.com/intel/perfmon, August 2026), with UMask2 above the
- * umask. A name with "|" joins the umasks or response bits of listed events; one with "~" is composed of fields that
- * the listed values imply, and is unconfirmed. A witness that counts wrongly makes a test inconclusive, never failed.
+ * umask. A name with "|" joins the umasks or response bits of listed events; one with "~" is inferred from listed
+ * ones, and unconfirmed. A witness that counts nothing makes a test inconclusive, never failed.
  */
 #pragma once
 
