@@ -36,12 +36,12 @@ struct span span_cut(struct span *rest, char separator)
     return head;
 }
 
+/* A table, since a branch between digits and letters mispredicts on raw words. Any other character gives UINT_MAX. */
 static unsigned digit_value(char character)
 {
-    if (character >= '0' && character <= '9')
-        return (unsigned)(character - '0');
-    int lower = character | ('a' - 'A');
-    return lower >= 'a' && lower <= 'f' ? (unsigned)(lower - 'a' + 10) : 16;
+    static const uint8_t one_more[UINT8_MAX + 1] = {['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['a'] = 11,
+                                                    12,        13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16};
+    return one_more[(uint8_t)character] - 1U;
 }
 
 bool span_number(struct span span, uint64_t *number)

@@ -17,6 +17,17 @@ const struct scenario memory_scenarios[] = {
      .steps = {{B, FLUSH}},
      .outcomes = {SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY)}},
 
+    /*
+     * Two cores beside that memory have read the lines, so B can only share them. Before Skylake that has a code of its
+     * own. Memory is current and answers, unless one of their caches forwards its copy.
+     */
+    {.name = "load.dram.remote.shared",
+     .relation = RELATION_REMOTE,
+     .home = HOME_REMOTE,
+     .steps = {{B, FLUSH}, {A, READ}, {C, READ}},
+     .outcomes = {SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY)},
+     .alternative = SOURCE(PLACES_REMOTE_CACHE, SNOOP_NOT_DIRTY)},
+
     /* The same few lines, read and flushed again and again. Whether eDRAM keeps them is the hardware's choice. */
     {.name = "load.l4",
      .steps = {{B, FLUSH}},

@@ -81,7 +81,7 @@ static const char *choose_cpus(const struct planner *planner, struct plan *plan)
     if (!acts(plan->scenario, C))
         return NULL;
     plan->cpus[C] = find_related_cpu(planner->machine, planner->cpu, relation, plan->cpus[A]);
-    return plan->cpus[C] == NO_CPU ? "fewer than three L2 caches under this L3" : NULL;
+    return plan->cpus[C] == NO_CPU ? "too few L2 caches there for two holders" : NULL;
 }
 
 /* Where firmware does not say whose memory is whose, it may be interleaved across the sockets. */

@@ -44,7 +44,7 @@ static int compare_codes(const void *left, const void *right)
                                         : (a->value > b->value) - (a->value < b->value);
 }
 
-/* A code is produced if it is evidence and makes up a fifth of a test's words; the model's strays stay far below. */
+/* A code is produced if it is evidence and makes up a tenth of a test's words; the model's strays stay far below. */
 static void add_produced_codes(GArray *codes, const struct measurement *measurement)
 {
     struct judgement judgement = judge(measurement, &physical_reading);
@@ -55,7 +55,7 @@ static void add_produced_codes(GArray *codes, const struct measurement *measurem
         struct produced code = {measurement->variant, operation,
                                 variant_code(measurement->variant, operation, word->raw)};
         if (classify_word(&measurement->expectation, &meaning) == WORD_EVIDENCE &&
-            word->count * 5 >= judgement.evidence && !g_array_binary_search(codes, &code, compare_codes, NULL)) {
+            word->count * 10 >= judgement.evidence && !g_array_binary_search(codes, &code, compare_codes, NULL)) {
             g_array_append_val(codes, code);
             g_array_sort(codes, compare_codes);
         }

@@ -91,7 +91,7 @@ static void a_silent_cpu_is_passed_over(void **state)
     (void)state;
     the.cpus[4].online = false;
     assert_int_equal(plan_of("load.peer.dirty").cpus[A], 6);
-    assert_string_equal(plan_of("load.l3.shared").skip, "fewer than three L2 caches under this L3");
+    assert_string_equal(plan_of("load.l3.shared").skip, "too few L2 caches there for two holders");
 }
 
 static void another_node_of_the_socket_is_not_remote(void **state)
