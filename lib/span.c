@@ -39,8 +39,11 @@ struct span span_cut(struct span *rest, char separator)
 /* A table, since a branch between digits and letters mispredicts on raw words. Any other character gives UINT_MAX. */
 static unsigned digit_value(char character)
 {
-    static const uint8_t one_more[UINT8_MAX + 1] = {['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['a'] = 11,
-                                                    12,        13, 14, 15, 16, ['A'] = 11, 12, 13, 14, 15, 16};
+    /* clang-format off */
+    static const uint8_t one_more[UINT8_MAX + 1] = {['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+                                                    ['a'] = 11, 12, 13, 14, 15, 16,
+                                                    ['A'] = 11, 12, 13, 14, 15, 16};
+    /* clang-format on */
     return one_more[(uint8_t)character] - 1U;
 }
 
