@@ -1,11 +1,14 @@
 #include "qemu/launcher/machine.h"
 
 #include "qemu/launcher/board.h"
+#include "qemu/launcher/dump.h"
 #include "qemu/launcher/hardware.h"
+#include "qemu/launcher/pose.h"
 #include "qemu/launcher/machine_file.h"
 #include "qemu/launcher/paths.h"
 
 static char *machine_name;
+static char *dump_path;
 static char **faults;
 static char *seed;
 static char *records_path;
@@ -16,6 +19,7 @@ GOptionGroup *machine_options(void)
     static const GOptionEntry entries[] = {
         {"machine", 0, 0, G_OPTION_ARG_FILENAME, &machine_name,
          "A machine from the list below (default dmr), a machine file, or none for plain QEMU", "NAME"},
+        {"cpuid", 0, 0, G_OPTION_ARG_FILENAME, &dump_path, "Pose as the machine of this `cpuid -r` dump", "DUMP"},
         {"fault", 0, 0, G_OPTION_ARG_STRING_ARRAY, &faults, "Inject a fault from the list below; may be repeated",
          "FAULT"},
         {"seed", 0, 0, G_OPTION_ARG_STRING, &seed, "The model's random numbers follow this (default 1)", "N"},
@@ -42,7 +46,7 @@ char *machine_help(void)
 
 static gboolean add_plain_machine(struct command *command, GError **error)
 {
-    if (faults || records_path || x2apic || late_caches || statistics)
+    if (dump_path || faults || records_path || x2apic || late_caches || statistics)
         return refuse(error, "--machine none is plain QEMU, and takes none of the model's options");
     command_add(command, "-machine", "q35", "-cpu", "max,vendor=GenuineIntel", NULL);
     command_add_option(command, "-m", "%u", board_memory_mib() ? board_memory_mib() : 512);
@@ -83,11 +87,22 @@ static gboolean add_plugin(struct command *command, GKeyFile *settings, const st
     return TRUE;
 }
 
+static GKeyFile *load_settings(GError **error)
+{
+    if (!dump_path)
+        return machine_file_load(machine_name ? machine_name : "dmr", error);
+    g_autoptr(GArray) dump = dump_load(dump_path, error);
+    GKeyFile *settings = dump ? pose_load(machine_name, dump, error) : NULL;
+    if (!settings)
+        g_prefix_error(error, "%s: ", dump_path);
+    return settings;
+}
+
 gboolean machine_add_arguments(struct command *command, GError **error)
 {
     if (g_strcmp0(machine_name, "none") == 0)
         return add_plain_machine(command, error);
-    g_autoptr(GKeyFile) settings = machine_file_load(machine_name ? machine_name : "dmr", error);
+    g_autoptr(GKeyFile) settings = load_settings(error);
     if (!settings)
         return FALSE;
     add_run_section(settings);

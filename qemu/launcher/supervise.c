@@ -8,10 +8,14 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+
+#define MONITOR_DESCRIPTOR 3
 
 struct run {
     GSubprocess *qemu;
     GSubprocess *checker;
+    int monitor;
     gboolean serial_ended;
     gboolean stopped; // by us, so that QEMU's status means nothing
 };
@@ -21,16 +25,18 @@ static void die_with_parent(G_GNUC_UNUSED void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static GSubprocess *start(const char *const *arguments, GSubprocessFlags flags, GError **error)
+static GSubprocess *start(const char *const *arguments, GSubprocessFlags flags, int monitor, GError **error)
 {
     g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(flags);
     g_subprocess_launcher_set_child_setup(launcher, die_with_parent, NULL, NULL);
-    if (!(flags & G_SUBPROCESS_FLAGS_STDOUT_PIPE))
+    if (flags & G_SUBPROCESS_FLAGS_STDOUT_PIPE)
+        g_subprocess_launcher_take_fd(launcher, monitor, MONITOR_DESCRIPTOR);
+    else
         g_subprocess_launcher_take_stdout_fd(launcher, dup(STDERR_FILENO));
     return g_subprocess_launcher_spawnv(launcher, arguments, error);
 }
 
-// SIGTERM lets the model print its statistics. QEMU may be too wedged to obey it.
+// Asked through its monitor, QEMU leaves without a word and lets the model finish. It may be too wedged to obey.
 static gboolean kill_qemu(void *data)
 {
     g_subprocess_force_exit(((struct run *)data)->qemu);
@@ -41,7 +47,7 @@ static gboolean stop_qemu(void *data)
 {
     struct run *run = data;
     run->stopped = TRUE;
-    g_subprocess_send_signal(run->qemu, SIGTERM);
+    send(run->monitor, "quit\n", strlen("quit\n"), MSG_NOSIGNAL);
     g_timeout_add_seconds(2, kill_qemu, run);
     return G_SOURCE_CONTINUE;
 }
@@ -90,13 +96,22 @@ int supervise(const char *const *qemu_arguments, const char *const *checker_argu
 {
     signal(SIGPIPE, SIG_IGN);
     g_autoptr(GSubprocess) checker = NULL;
-    if (checker_arguments && !(checker = start(checker_arguments, G_SUBPROCESS_FLAGS_STDIN_PIPE, error)))
+    if (checker_arguments && !(checker = start(checker_arguments, G_SUBPROCESS_FLAGS_STDIN_PIPE, -1, error)))
         return EXIT_WRONG_CALL;
-    g_autoptr(GSubprocess) qemu = start(qemu_arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, error);
+    int monitor[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, monitor) != 0) {
+        refuse(error, "no socket for QEMU's monitor: %s", g_strerror(errno));
+        return EXIT_WRONG_CALL;
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)qemu_arguments);
+    g_strv_builder_add_many(builder, "-chardev", "socket,id=launcher,fd=" G_STRINGIFY(MONITOR_DESCRIPTOR), "-mon", "launcher", NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    g_autoptr(GSubprocess) qemu = start((const char *const *)arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, monitor[1], error);
     if (!qemu)
         return EXIT_WRONG_CALL;
 
-    struct run run = {.qemu = qemu, .checker = checker};
+    struct run run = {.qemu = qemu, .checker = checker, .monitor = monitor[0]};
     int serial = g_unix_input_stream_get_fd(G_UNIX_INPUT_STREAM(g_subprocess_get_stdout_pipe(qemu)));
     g_unix_fd_add(serial, G_IO_IN | G_IO_HUP, on_serial_output, &run);
     if (checker)

@@ -112,15 +112,19 @@ static enum msr_result access_x2apic(struct cpu *cpu, struct msr_access *access,
     return MSR_DONE;
 }
 
+bool apic_owns_msr(uint32_t number)
+{
+    return number - FIRST_X2APIC_MSR < X2APIC_MSRS || number == MSR_XAPIC_STATUS || number == MSR_APIC_BASE;
+}
+
 enum msr_result apic_access_msr(struct cpu *cpu, struct msr_access *access)
 {
-    uint32_t number = access->number - FIRST_X2APIC_MSR;
-    if (number < X2APIC_MSRS)
-        return spec->x2apic ? access_x2apic(cpu, access, number) : MSR_FAULTS;
+    if (!apic_owns_msr(access->number))
+        return MSR_UNKNOWN;
     if (access->number == MSR_XAPIC_STATUS)
         return spec->x2apic ? msr_constant(access, 1) : MSR_FAULTS;
     if (access->number != MSR_APIC_BASE)
-        return MSR_UNKNOWN;
+        return spec->x2apic ? access_x2apic(cpu, access, access->number - FIRST_X2APIC_MSR) : MSR_FAULTS;
     if (!spec->x2apic)
         return access->write && (access->value & BASE_X2APIC) ? MSR_FAULTS : MSR_UNKNOWN;
     uint64_t locked = APIC_PAGE | BASE_ENABLED | BASE_X2APIC | (cpu == cpus ? BASE_BOOT_CPU : 0);

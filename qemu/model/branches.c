@@ -57,6 +57,7 @@ static enum msr_result access_entry(struct cpu *cpu, struct msr_access *access, 
             continue;
         if (!exists || number >= cpu->branches.depth)
             return MSR_FAULTS;
+        access->runs_by_itself = true;
         struct branch_record *entry =
             cpu->kind->pmu.has_architectural_lbr ? branches_entry(cpu, number) : &cpu->branches.ring[number];
         return msr_keep(access, field == 0 ? &entry->from : field == 1 ? &entry->to : &entry->information, UINT64_MAX);

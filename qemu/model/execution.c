@@ -1,6 +1,7 @@
 #include "qemu/model/execution.h"
 
 #include "qemu/model/access.h"
+#include "qemu/model/changes.h"
 #include "qemu/model/cpuid.h"
 #include "qemu/model/pebs.h"
 #include "qemu/model/smi.h"
@@ -144,6 +145,8 @@ static enum msr_result run_msr_instruction(struct cpu *cpu, uint64_t *registers,
 {
     struct msr_access access = {(uint32_t)registers[RCX], write, registers[RDX] << 32 | (uint32_t)registers[RAX]};
     pebs_write(cpu);
+    if (write && spec->statistics)
+        changes_note(cpu, access.number);
     enum msr_result result = msr_access(cpu, &access);
     if (result == MSR_DONE && !write)
         return_quadword(registers, access.value);

@@ -74,6 +74,7 @@ static enum msr_result access_core(struct cpu *cpu, struct msr_access *access)
     enum { BUS_KHZ = 100000, NO_KNOWN_LEAKS = 0x0D10E16B, HAS_XAPIC_STATUS = 1 << 21 };
     switch (access->number) {
     case MSR_TSC:
+        access->runs_by_itself = true;
         return access->write ? MSR_DONE : msr_constant(access, clock_stamp(cpu->qemu));
     case MSR_SMI_COUNT:
         return msr_constant(access, smi_count());

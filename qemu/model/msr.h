@@ -10,6 +10,7 @@ struct msr_access {
     uint32_t number;
     bool write;
     uint64_t value;
+    bool runs_by_itself; // set by the access: it is a count, a clock or a trace
 };
 
 // QEMU gets the unknown ones, and never faults.

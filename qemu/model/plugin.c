@@ -1,6 +1,7 @@
 // The machine model as a QEMU plugin. Its one argument is settings=FILE, which the launcher writes.
 #include "qemu/model/access.h"
 #include "qemu/model/chance.h"
+#include "qemu/model/changes.h"
 #include "qemu/model/execution.h"
 #include "qemu/model/pebs.h"
 #include "qemu/model/smi.h"
@@ -68,6 +69,8 @@ static void finish(void)
     double seconds = (double)(g_get_monotonic_time() - started_at) / G_USEC_PER_SEC;
     g_printerr("model: accesses=%lu accesses-per-second=%.0f cycles=%lu records=%lu seconds=%.3f\n", access_count,
                (double)access_count / seconds, clock_now, pebs_record_count(), seconds);
+    g_autofree char *changed = changes_list();
+    g_printerr("model: changed-msrs=%s\n", changed);
 }
 
 const struct shim_client *model_install(int argument_count, char **arguments)

@@ -46,6 +46,7 @@ static uint64_t select_bits(const struct kind *kind)
 static enum msr_result access_value(struct cpu *cpu, struct msr_access *access, unsigned index)
 {
     struct counter *counter = &cpu->pmu.counters[index];
+    access->runs_by_itself = true;
     enum msr_result result = msr_keep(access, &counter->value, COUNTER_VALUES);
     if (access->write && result == MSR_DONE) {
         counter->armed = false;
@@ -153,6 +154,7 @@ static enum msr_result access_register(struct cpu *cpu, struct msr_access *acces
     case MSR_DEBUGCTL:
         return msr_keep(access, &pmu->debug_control, DEBUGCTL_BITS);
     case MSR_METRICS:
+        access->runs_by_itself = true;
         return keep_if(has_metrics, access, &(uint64_t){pmu_metrics(pmu)}, UINT64_MAX);
     case MSR_CAPABILITIES:
         return msr_constant(access, design->capabilities);

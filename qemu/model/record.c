@@ -155,8 +155,10 @@ static void put_counters(struct cpu *cpu, struct record *record, uint64_t groups
     record_put_counters(record, cpu, counters, groups & GROUP_METRICS);
 }
 
+// IA32_PEBS_INDEX counts in units of 16 bytes, so an odd number of counters must be padded (unconfirmed).
 static void close_fragment(struct record *record, size_t start, uint64_t bits)
 {
+    record_put_zeros(record, record->size / sizeof(uint64_t) % 2);
     set_word(record, start, bits | HEADER_64_BIT | record_stated_size(record->size - start));
 }
 

@@ -31,13 +31,14 @@ static int by_apic_id(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
-// More CPUs fill the lowest unused APIC IDs, each like the CPU before it. Fewer are the first ones.
+// More CPUs fill the gaps between APIC IDs from the lowest up, each like the CPU before it. Fewer are the first ones.
 static void resize(struct spec *spec, struct settings *settings, uint64_t count)
 {
     for (unsigned i = 1; spec->cpu_count < count && !settings->error; i++) {
-        if (i < spec->cpu_count && spec->cpus[i].apic_id == i)
+        uint32_t apic_id = spec->cpus[i - 1].apic_id + 1;
+        if (i < spec->cpu_count && spec->cpus[i].apic_id == apic_id)
             continue;
-        add_cpu(spec, settings, spec->cpus[i - 1].kind, i);
+        add_cpu(spec, settings, spec->cpus[i - 1].kind, apic_id);
         qsort(spec->cpus, spec->cpu_count, sizeof spec->cpus[0], by_apic_id);
     }
     spec->cpu_count = (unsigned)MIN(spec->cpu_count, count);
@@ -82,8 +83,8 @@ void cpus_read(struct spec *spec, struct settings *settings)
     for (char **name = names; *name; name++)
         add_kind(spec, settings, *name);
     qsort(spec->cpus, spec->cpu_count, sizeof spec->cpus[0], by_apic_id);
-    if (!spec->cpu_count || spec->cpus[0].apic_id != 0)
-        settings_refuse(settings, "QEMU needs a CPU with APIC ID 0");
+    if (!spec->cpu_count)
+        settings_refuse(settings, "the machine has no CPUs");
     if (settings->error)
         return;
     resize(spec, settings, MAX(settings_number(settings, "run", "cpus", spec->cpu_count), 1));
