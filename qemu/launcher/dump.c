@@ -73,10 +73,10 @@ static gboolean identify_cpus(GArray *dump, GError **error)
 GArray *dump_parse(const char *text, size_t size, GError **error)
 {
 #define WORD "0x([[:xdigit:]]{8})"
-    g_autoptr(GRegex) line = g_regex_new(WORD "[ \t]+0x([[:xdigit:]]{1,8}):[ \t]+eax=" WORD "[ \t]+ebx=" WORD
-                                              "[ \t]+ecx=" WORD "[ \t]+edx=" WORD "|msr[ \t]+" WORD
-                                              ":[ \t]+0x([[:xdigit:]]{16})",
-                                         G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) line =
+        g_regex_new(WORD "[ \t]+0x([[:xdigit:]]{1,8}):[ \t]+eax=" WORD "[ \t]+ebx=" WORD "[ \t]+ecx=" WORD
+                         "[ \t]+edx=" WORD "|msr[ \t]+" WORD ":[ \t]+0x([[:xdigit:]]{16})",
+                    G_REGEX_RAW, 0, NULL);
     g_autoptr(GArray) dump = g_array_new(FALSE, FALSE, sizeof(struct dumped_cpu));
     g_array_set_clear_func(dump, clear_cpu);
     g_autoptr(GMatchInfo) match = NULL;

@@ -3,9 +3,9 @@
 #include "qemu/launcher/board.h"
 #include "qemu/launcher/dump.h"
 #include "qemu/launcher/hardware.h"
-#include "qemu/launcher/pose.h"
 #include "qemu/launcher/machine_file.h"
 #include "qemu/launcher/paths.h"
+#include "qemu/launcher/pose.h"
 
 static char *machine_name;
 static char *dump_path;

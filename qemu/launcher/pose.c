@@ -105,7 +105,8 @@ static void copy_keys(GKeyFile *file, const char *from, const char *to)
 
 static void add_kind(GKeyFile *file, const GArray *dump, const struct dumped_cpu *example, const char *section)
 {
-    g_autofree char *like = likest_kind(&(struct settings){.file = file}, leaves_get(example->leaves, LEAF_CORE_TYPE, 0).eax);
+    g_autofree char *like =
+        likest_kind(&(struct settings){.file = file}, leaves_get(example->leaves, LEAF_CORE_TYPE, 0).eax);
     g_autofree char *ids = kept_apic_ids(dump, example);
     g_key_file_set_value(file, section, "like", like ? like : "");
     g_key_file_set_value(file, section, "apic-ids", ids);

@@ -105,9 +105,11 @@ int supervise(const char *const *qemu_arguments, const char *const *checker_argu
     }
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)qemu_arguments);
-    g_strv_builder_add_many(builder, "-chardev", "socket,id=launcher,fd=" G_STRINGIFY(MONITOR_DESCRIPTOR), "-mon", "launcher", NULL);
+    g_strv_builder_add_many(builder, "-chardev", "socket,id=launcher,fd=" G_STRINGIFY(MONITOR_DESCRIPTOR), "-mon",
+                            "launcher", NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(GSubprocess) qemu = start((const char *const *)arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, monitor[1], error);
+    g_autoptr(GSubprocess) qemu =
+        start((const char *const *)arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, monitor[1], error);
     if (!qemu)
         return EXIT_WRONG_CALL;
 

@@ -143,7 +143,8 @@ static void return_quadword(uint64_t *registers, uint64_t value)
 
 static enum msr_result run_msr_instruction(struct cpu *cpu, uint64_t *registers, bool write)
 {
-    struct msr_access access = {(uint32_t)registers[RCX], write, registers[RDX] << 32 | (uint32_t)registers[RAX]};
+    struct msr_access access = {
+        .number = (uint32_t)registers[RCX], .write = write, .value = registers[RDX] << 32 | (uint32_t)registers[RAX]};
     pebs_write(cpu);
     if (write && spec->statistics)
         changes_note(cpu, access.number);
