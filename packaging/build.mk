@@ -16,7 +16,7 @@ install: all
 	install -D -m 644 -t $(INSTALLED)/share/doc/pebscheck/docs docs/*
 	install -m 644 LICENSE $(INSTALLED)/share/doc/pebscheck/copyright
 
-deb:
+deb: all
 	@tools/packages check build deb
 	rm -rf $(BUILD)/deb
 	$(MAKE) install PREFIX=/usr DESTDIR=$(PEBSCHECK_BUILD)/deb/debian/pebscheck

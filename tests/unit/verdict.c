@@ -9,13 +9,13 @@
 
 #include <cmocka.h>
 
-enum { UNKNOWN, L2, DRAM, RESERVED, STORE_L2, NO_ROW, LOCKED = 0x10, BLOCKED = 0x20 };
+enum { UNKNOWN, L2, DRAM, UNASSIGNED, STORE_L2, NO_ROW, LOCKED = 0x10, BLOCKED = 0x20 };
 
 static struct meaning toy_meaning(const struct reading *reading, const struct variant *variant,
                                   enum operation operation, uint64_t raw)
 {
     static const enum certainty certainties[] = {
-        [UNKNOWN] = CERTAINTY_UNKNOWN, [RESERVED] = CERTAINTY_RESERVED, [NO_ROW] = CERTAINTY_UNJUDGED};
+        [UNKNOWN] = CERTAINTY_UNKNOWN, [UNASSIGNED] = CERTAINTY_RESERVED, [NO_ROW] = CERTAINTY_UNJUDGED};
     (void)reading;
     (void)variant;
     uint64_t code = raw & 0xf;
@@ -52,7 +52,7 @@ static void anything_false_in_a_word_contradicts(void **state)
     (void)state;
     assert_int_equal(verdict_of(in_l2(100, DRAM, 3)), VERDICT_PASS);
     assert_int_equal(verdict_of(in_l2(0, L2 | BLOCKED, 100)), VERDICT_PASS);
-    const uint64_t false_words[] = {DRAM, RESERVED, STORE_L2, L2 | LOCKED, UNKNOWN | LOCKED};
+    const uint64_t false_words[] = {DRAM, UNASSIGNED, STORE_L2, L2 | LOCKED, UNKNOWN | LOCKED};
     for (size_t i = 0; i < COUNT_OF(false_words); i++)
         assert_int_equal(verdict_of(in_l2(50, false_words[i], 50)), VERDICT_FAIL);
 }
