@@ -94,10 +94,12 @@ struct meaning data_src_meaning(uint64_t data_src, const struct variant *variant
         .flags = flags_of(data_src),
     };
     struct source *source = &meaning.source;
-    if (!source->places) {
+    const bool missed = (data_src & MEM_LVL_MISS) && !(data_src & MEM_LVL_HIT);
+    /* A miss with neither a location nor a snoop result is how Linux writes code 0, which its table calls unknown. */
+    if (!source->places || (missed && !data_src_locations(data_src) && source->snoops == SNOOP_ANY)) {
         meaning.certainty = CERTAINTY_UNKNOWN;
         source->places = PLACE_ANY;
-    } else if ((data_src & MEM_LVL_MISS) && !(data_src & MEM_LVL_HIT)) {
+    } else if (missed) {
         source->places = places_beyond(source->places);
     } else {
         narrow_to_region(source, data_src_region(data_src));

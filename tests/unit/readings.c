@@ -26,6 +26,7 @@ static void linux_is_taken_literally(void **state)
     assert_reads("linux", "spr", 0x27, "l3|peer:dirty+locked");
     assert_reads("linux", "lnc", 0x1, "l1:none");
     assert_reads("linux", "lnc", 0x4, "unknown");
+    assert_reads("linux", "spr", 0x0, "unknown");
     assert_reads("linux", "pnc", 0x107, "dram:none");
     assert_reads("linux", "pnc", 0x176, "remote-peer:dirty");
     assert_reads("linux", "pnc", 0x109, "dram|uc:none:region1");
