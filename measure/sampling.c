@@ -12,6 +12,9 @@ enum {
     BARREN_RECORDS = 100,
     FIRST_BATCH = 64,
     LATER_BATCH = 16,
+    /* Wrong words fail a test sooner than right ones pass it, and the host must be able to pass them by another
+       reading. */
+    RECORDS_OF_A_FAILURE = 256,
     MOST_RECORDS = 2048,
     LATENCIES_KEPT = 63,
 };
@@ -148,6 +151,12 @@ static void lengthen_if_too_fast(struct stage *stage, enum role role)
     stage->result->lengthened |= stage->lengthened[role];
 }
 
+static bool wants_more(const struct measurement *measurement, uint32_t records)
+{
+    const struct judgement judgement = judge(measurement, &physical_reading);
+    return judgement.wants_samples || (judgement.verdict == VERDICT_FAIL && records < RECORDS_OF_A_FAILURE);
+}
+
 void sample_until_decided(struct stage *stage)
 {
     struct measurement *measurement = &stage->result->measurement;
@@ -165,7 +174,7 @@ void sample_until_decided(struct stage *stage)
         for (enum role role = ROLE_MAIN; role <= last_role; role++)
             flowing &= collect(stage, role, histograms[role], batch, accesses_for(stage, BARREN_RECORDS)) >= batch;
         asked += batch;
-    } while (flowing && asked < MOST_RECORDS && judge(measurement, &physical_reading).wants_samples);
+    } while (flowing && asked < MOST_RECORDS && wants_more(measurement, asked));
 
     for (enum role role = ROLE_MAIN; role <= last_role; role++) {
         take_medians(histograms[role], role);
