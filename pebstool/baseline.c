@@ -15,37 +15,31 @@
 #define MALFORMED_RECORDS "malformed"
 
 struct entry {
-    char *name;
+    const char *name;
+    const char *verdicts_text;
     unsigned verdicts; /* bit n: enum verdict n is expected */
-    char *verdicts_text;
-    GArray *codes; /* of uint64_t; NULL if the line lists none, and any will do */
-    bool malformed;
+    unsigned first_code, code_count;
+    bool malformed; /* with neither this nor a code, any failure will do */
 };
 
 struct baseline {
-    GPtrArray *entries;
-    GHashTable *by_name;
+    GArray *entries;
+    GArray *codes; /* of uint64_t */
+    GHashTable *index_by_name;
+    GStringChunk *store;
 };
-
-static void entry_free(void *data)
-{
-    struct entry *entry = data;
-    g_free(entry->name);
-    g_free(entry->verdicts_text);
-    g_clear_pointer(&entry->codes, g_array_unref);
-    g_free(entry);
-}
 
 void baseline_free(struct baseline *baseline)
 {
-    g_hash_table_unref(baseline->by_name);
-    g_ptr_array_unref(baseline->entries);
+    g_array_unref(baseline->entries);
+    g_array_unref(baseline->codes);
+    g_hash_table_unref(baseline->index_by_name);
+    g_string_chunk_free(baseline->store);
     g_free(baseline);
 }
 
 static bool parse_verdicts(struct entry *entry, const char *text)
 {
-    entry->verdicts_text = g_strdup(text);
     for (struct span rest = span_of(text); rest.length;) {
         enum verdict verdict;
         if (!log_parse_verdict(span_cut(&rest, '|'), &verdict))
@@ -55,16 +49,15 @@ static bool parse_verdicts(struct entry *entry, const char *text)
     return true;
 }
 
-static bool parse_code(struct entry *entry, const char *text)
+static bool parse_code(struct baseline *baseline, struct entry *entry, const char *text)
 {
-    if (!entry->codes)
-        entry->codes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     if (g_str_equal(text, MALFORMED_RECORDS))
         return entry->malformed = true;
     uint64_t code;
     if (!span_number(span_of(text), &code))
         return false;
-    g_array_append_val(entry->codes, code);
+    g_array_append_val(baseline->codes, code);
+    entry->code_count++;
     return true;
 }
 
@@ -77,17 +70,19 @@ static const char *parse_line(struct baseline *baseline, char *line)
     const char *name = strtok_r(line, separators, &rest);
     if (!name)
         return NULL;
-    struct entry *entry = g_new0(struct entry, 1);
-    entry->name = cli_printable(name);
-    g_ptr_array_add(baseline->entries, entry);
-    if (!g_hash_table_insert(baseline->by_name, entry->name, entry))
+    g_autofree char *printable = cli_printable(name);
+    char *kept_name = g_string_chunk_insert(baseline->store, printable);
+    struct entry entry = {.name = kept_name, .first_code = baseline->codes->len};
+    if (!g_hash_table_insert(baseline->index_by_name, kept_name, GUINT_TO_POINTER(baseline->entries->len)))
         return "this test is listed twice";
     const char *verdicts = strtok_r(NULL, separators, &rest);
-    if (!verdicts || !parse_verdicts(entry, verdicts))
+    if (!verdicts || !parse_verdicts(&entry, verdicts))
         return "expected a test's name, then pass, fail, skip or inconclusive";
+    entry.verdicts_text = g_string_chunk_insert_const(baseline->store, verdicts);
     for (const char *code; (code = strtok_r(NULL, separators, &rest));)
-        if (!parse_code(entry, code))
+        if (!parse_code(baseline, &entry, code))
             return "expected codes such as 0x4 after the verdict, and # before a comment";
+    g_array_append_val(baseline->entries, entry);
     return NULL;
 }
 
@@ -97,8 +92,10 @@ struct baseline *baseline_read(const char *path)
     if (!file)
         cli_refuse("%s: %s", path, g_strerror(errno));
     struct baseline *baseline = g_new(struct baseline, 1);
-    baseline->entries = g_ptr_array_new_with_free_func(entry_free);
-    baseline->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    baseline->entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+    baseline->codes = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    baseline->index_by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    baseline->store = g_string_chunk_new(4096);
     char line[LOG_CAPTURED_LINE_LIMIT];
     for (unsigned number = 1; fgets(line, sizeof line, file); number++) {
         static const char byte_order_mark[] = "\xef\xbb\xbf";
@@ -126,19 +123,19 @@ static bool is_main_code(const struct test *test, const struct seen_codes *codes
     return test->verdict == VERDICT_FAIL && index == first_wrong;
 }
 
-static bool lists_code(const struct entry *entry, uint64_t code)
+static bool lists_code(const struct baseline *baseline, const struct entry *entry, uint64_t code)
 {
-    for (unsigned i = 0; i < entry->codes->len; i++)
-        if (g_array_index(entry->codes, uint64_t, i) == code)
+    for (unsigned i = 0; i < entry->code_count; i++)
+        if (g_array_index(baseline->codes, uint64_t, entry->first_code + i) == code)
             return true;
     return false;
 }
 
-static const char *other_failure(const struct entry *entry, struct run *run, const struct test *test,
-                                 const struct reading *reading)
+static const char *other_failure(const struct baseline *baseline, const struct entry *entry, struct run *run,
+                                 const struct test *test, const struct reading *reading)
 {
     struct measurement measurement;
-    if (!entry->codes || !test_measurement(test, &measurement))
+    if ((!entry->code_count && !entry->malformed) || !test_measurement(test, &measurement))
         return NULL;
     if (measurement.trouble == TROUBLE_RECORDS)
         return entry->malformed ? NULL : "it fails in another way than in the baseline: records are malformed or lost";
@@ -153,18 +150,19 @@ static const char *other_failure(const struct entry *entry, struct run *run, con
     for (unsigned i = 0; i < codes.count; i++) {
         const struct seen_code *code = &codes.list[i];
         if (code->class == WORD_CONTRADICTS && is_main_code(test, &codes, i, SHARE_DEMANDED) &&
-            !lists_code(entry, code->value))
+            !lists_code(baseline, entry, code->value))
             return run_string(run, "it fails with another wrong code than in the baseline: 0x%" G_GINT64_MODIFIER "x",
                               code->value);
     }
     return NULL;
 }
 
-static void compare_test(const struct entry *entry, struct run *run, struct test *test, const struct reading *reading)
+static void compare_test(const struct baseline *baseline, const struct entry *entry, struct run *run, struct test *test,
+                         const struct reading *reading)
 {
     if (entry->verdicts & 1u << test->verdict) {
         if (test->verdict == VERDICT_FAIL)
-            test->objection = other_failure(entry, run, test, reading);
+            test->objection = other_failure(baseline, entry, run, test, reading);
         test->known = test->verdict >= VERDICT_INCONCLUSIVE && !test->objection;
     } else if (test->verdict != VERDICT_INCONCLUSIVE) {
         const char *change = test->verdict == VERDICT_FAIL   ? "a new failure"
@@ -176,20 +174,21 @@ static void compare_test(const struct entry *entry, struct run *run, struct test
 
 void baseline_apply(const struct baseline *baseline, struct run *run, const struct reading *reading)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autofree bool *seen = g_new0(bool, baseline->entries->len);
     for (unsigned i = 0; i < run->tests->len; i++) {
         struct test *test = test_at(run, i);
-        struct entry *entry = g_hash_table_lookup(baseline->by_name, test->name);
-        if (entry && !test->damaged) {
-            g_hash_table_add(seen, entry);
-            compare_test(entry, run, test, reading);
+        void *index;
+        if (g_hash_table_lookup_extended(baseline->index_by_name, test->name, NULL, &index) && !test->damaged) {
+            seen[GPOINTER_TO_UINT(index)] = true;
+            compare_test(baseline, &g_array_index(baseline->entries, struct entry, GPOINTER_TO_UINT(index)), run, test,
+                         reading);
         }
     }
     if (!run_is_complete(run))
         return;
     for (unsigned i = 0; i < baseline->entries->len; i++) {
-        const struct entry *entry = baseline->entries->pdata[i];
-        if (g_hash_table_contains(seen, entry))
+        const struct entry *entry = &g_array_index(baseline->entries, struct entry, i);
+        if (seen[i])
             continue;
         struct test missing = {.name = g_string_chunk_insert(run->store, entry->name),
                                .reason = "",
