@@ -121,7 +121,6 @@ static void sample_pattern(const struct pattern *pattern, const struct request *
                (uintptr_t)lines.pages + lines.offset, lines.stride, lines.count);
         for (unsigned batch = 0, samples = 0; batch < MOST_BATCHES && samples < SAMPLES; batch++) {
             make_accesses(pattern, &lines, writer, cpu, SAMPLES / 2 * sampler_accesses_per_sample(&sampler));
-            sampler_flush(&sampler);
             samples += sampler_print(&sampler);
         }
         sampler_close(&sampler);

@@ -78,10 +78,10 @@ bool sampler_start(struct sampler *sampler, const struct request *request)
     return true;
 }
 
-void sampler_flush(struct sampler *sampler)
+static void control(const struct sampler *sampler, unsigned long request)
 {
-    if (ioctl(sampler->leader, PERF_EVENT_IOC_DISABLE, 0) || ioctl(sampler->leader, PERF_EVENT_IOC_ENABLE, 0))
-        err(1, "restarting the event");
+    if (ioctl(sampler->leader, request, 0))
+        err(1, "stopping or starting the event");
 }
 
 /* The fields stand in the order of perf_event_open(2). They are printed in that of tests/linux/judge.c. */
@@ -102,8 +102,10 @@ static void print_sample(const struct perf_event_attr *attributes, const uint64_
     putchar('\n');
 }
 
+/* The kernel hands records over when the event stops, or else only when its buffer is full. */
 unsigned sampler_print(struct sampler *sampler)
 {
+    control(sampler, PERF_EVENT_IOC_DISABLE);
     struct perf_event_mmap_page *ring = sampler->ring;
     uint64_t head = __atomic_load_n(&ring->data_head, __ATOMIC_ACQUIRE);
     if (head > RING_SIZE)
@@ -117,6 +119,7 @@ unsigned sampler_print(struct sampler *sampler)
         }
         ring->data_tail += header->size;
     }
+    control(sampler, PERF_EVENT_IOC_ENABLE);
     return samples;
 }
 

@@ -25,9 +25,6 @@ bool sampler_start(struct sampler *sampler, const struct request *request);
 /* Prints the samples that have come, a line each, and returns their number. */
 unsigned sampler_print(struct sampler *sampler);
 
-/* The kernel hands records over when the event stops, or else only when its buffer is full. */
-void sampler_flush(struct sampler *sampler);
-
 void sampler_close(struct sampler *sampler);
 
 /* So many accesses should give a sample. */
