@@ -16,4 +16,8 @@ $(BUILD)/machines:
 	@mkdir -p $(@D)
 	ln -sfnr qemu/machines $@
 
-all: $(BUILD)/pebscheck-qemu $(BUILD)/pebscheck-model.so $(BUILD)/machines
+# For whoever starts QEMU without the launcher, as LAVA does.
+$(BUILD)/pebscheck-%.settings: $(BUILD)/pebscheck-qemu $(wildcard qemu/machines/*.ini qemu/machines/*/*.ini) | $(BUILD)/machines
+	$< --machine $* --print-settings >$@
+
+all: $(BUILD)/pebscheck-qemu $(BUILD)/pebscheck-model.so $(BUILD)/pebscheck-spr.settings

@@ -5,9 +5,12 @@ static void add_nodes(struct command *command, const struct spec *spec)
     for (unsigned node = 0; node < spec->node_count; node++) {
         command_add_option(command, "-object", "memory-backend-ram,id=node%u,size=%lu", node, spec->nodes[node].bytes);
         g_autoptr(GString) cpus = g_string_new(NULL);
-        for (unsigned cpu = 0; cpu < spec->cpu_count; cpu++)
+        for (unsigned cpu = 0; cpu < spec->cpu_count; cpu++) {
+            unsigned slot = spec->cpus[cpu].slot,
+                     last = cpu + 1 < spec->cpu_count ? spec->cpus[cpu + 1].slot - 1 : slot;
             if (spec->cpus[cpu].node == node)
-                g_string_append_printf(cpus, ",cpus=%u", cpu);
+                g_string_append_printf(cpus, ",cpus=%u-%u", slot, last);
+        }
         command_add_option(command, "-numa", "node,nodeid=%u,memdev=node%u%s", node, node, cpus->str);
     }
     enum { IN_SOCKET = 12, EXPANDER = 14, ACROSS_SOCKETS = 21 };
@@ -78,11 +81,20 @@ static gboolean add_region_table(struct command *command, const struct spec *spe
     return TRUE;
 }
 
-// QEMU gets a flat list of cores. Their APIC IDs and all of their topology come from the plugin.
+// QEMU gets one socket with a slot for each APIC ID. The topology that software sees comes from the plugin.
+static void add_cpus(struct command *command, const struct spec *spec)
+{
+    unsigned slots = spec->cpus[spec->cpu_count - 1].slot + 1;
+    command_add(command, "-cpu", "max,vendor=GenuineIntel,la57=off", NULL);
+    command_add_option(command, "-smp", "1,maxcpus=%u,sockets=1,cores=%u,threads=1", slots, slots);
+    for (unsigned cpu = 1; cpu < spec->cpu_count; cpu++)
+        command_add_option(command, "-device", "max-x86_64-cpu,apic-id=%u", spec->cpus[cpu].slot);
+}
+
 gboolean hardware_add_arguments(struct command *command, const struct spec *spec, GError **error)
 {
-    command_add(command, "-machine", "q35", "-cpu", "max,vendor=GenuineIntel,la57=off", NULL);
-    command_add_option(command, "-smp", "%u,sockets=1,cores=%u,threads=1", spec->cpu_count, spec->cpu_count);
+    command_add(command, "-machine", "q35", NULL);
+    add_cpus(command, spec);
     add_memory(command, spec);
     return !spec->has_regions || add_region_table(command, spec, error);
 }

@@ -7,12 +7,15 @@
 #include "qemu/launcher/paths.h"
 #include "qemu/launcher/pose.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 static char *machine_name;
 static char *dump_path;
 static char **faults;
 static char *seed;
 static char *records_path;
-static gboolean x2apic, late_caches, statistics;
+static gboolean print_settings, x2apic, late_caches, statistics;
 
 GOptionGroup *machine_options(void)
 {
@@ -29,6 +32,8 @@ GOptionGroup *machine_options(void)
         {"records", 0, 0, G_OPTION_ARG_FILENAME, &records_path, "Copy every byte written to a PEBS buffer here",
          "FILE"},
         {"statistics", 0, 0, G_OPTION_ARG_NONE, &statistics, "Show the model's accesses, speed and cycles", NULL},
+        {"print-settings", 0, 0, G_OPTION_ARG_NONE, &print_settings,
+         "Print the file that the plugin would get, and stop", NULL},
         G_OPTION_ENTRY_NULL,
     };
     GOptionGroup *group = g_option_group_new("machine", "Machine options:", "Show machine options", NULL, NULL);
@@ -46,7 +51,7 @@ char *machine_help(void)
 
 static gboolean add_plain_machine(struct command *command, GError **error)
 {
-    if (dump_path || faults || records_path || x2apic || late_caches || statistics)
+    if (dump_path || faults || records_path || x2apic || late_caches || statistics || print_settings)
         return refuse(error, "--machine none is plain QEMU, and takes none of the model's options");
     command_add(command, "-machine", "q35", "-cpu", "max,vendor=GenuineIntel", NULL);
     command_add_option(command, "-m", "%u", board_memory_mib() ? board_memory_mib() : 512);
@@ -75,6 +80,8 @@ static gboolean add_plugin(struct command *command, GKeyFile *settings, const st
 {
     gsize size;
     g_autofree char *text = g_key_file_to_data(settings, &size, NULL);
+    if (print_settings)
+        exit(fputs(text, stdout) >= 0 && fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_WRONG_CALL);
     g_autofree char *plugin = paths_find("pebscheck-model.so", error);
     g_autofree char *path = plugin ? command_temporary_file(command, "settings", text, size, error) : NULL;
     if (!path)
@@ -107,5 +114,5 @@ gboolean machine_add_arguments(struct command *command, GError **error)
         return FALSE;
     add_run_section(settings);
     const struct spec *spec = spec_read(settings, error);
-    return spec && hardware_add_arguments(command, spec, error) && add_plugin(command, settings, spec, error);
+    return spec && add_plugin(command, settings, spec, error) && hardware_add_arguments(command, spec, error);
 }

@@ -65,6 +65,7 @@ static bool same_kind(const struct dumped_cpu *first, const struct dumped_cpu *s
            !leaves_data_cache(first->leaves, 3).sets == !leaves_data_cache(second->leaves, 3).sets;
 }
 
+// QEMU needs an ID of 0, which a dump of only some CPUs may lack. XOR makes one, and keeps what each CPU shares.
 static char *kept_apic_ids(const GArray *dump, const struct dumped_cpu *example)
 {
     enum { LEVELS = 5 };
@@ -88,7 +89,7 @@ static char *kept_apic_ids(const GArray *dump, const struct dumped_cpu *example)
             keep &= numbers[level] < kept[level];
         }
         if (keep && (changed || !ids->len) && (!numbers[4] || !(numbers[1] | numbers[2] | numbers[3])))
-            g_string_append_printf(ids, "%u ", id);
+            g_string_append_printf(ids, "%u ", id ^ cpu_of(dump, 0)->apic_id);
         previous = id;
     }
     return g_string_free(ids, FALSE);
@@ -144,7 +145,7 @@ static gboolean pose(GKeyFile *file, const GArray *dump, const char *model, GErr
     copy_keys(file, differences, "machine");
     g_key_file_set_value(file, "machine", "kinds", kinds->str);
     // A dump says nothing of memory, and its APIC IDs already span the sockets.
-    static const char *const cleared[] = {"sockets", "cluster-id-bits", "persistent-mib"};
+    static const char *const cleared[] = {"sockets", "cluster-id-bits", "persistent-mib", "expander"};
     for (size_t i = 0; i < G_N_ELEMENTS(cleared); i++)
         g_key_file_set_value(file, "machine", cleared[i], "");
     uint64_t value;

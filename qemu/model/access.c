@@ -216,18 +216,18 @@ static void finish_sample(struct cpu *cpu, const struct instruction *instruction
     }
 }
 
-void access_on_load(unsigned index, uint32_t report, uint64_t address, void *context)
+void access_on_load(unsigned slot, uint32_t report, uint64_t address, void *context)
 {
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct instruction *instruction = context;
     load(cpu, instruction, address, report);
     if (cpu->attention & ATTENTION_RECORD)
         finish_sample(cpu, instruction, instruction->repeatable, SHIM_CALLER);
 }
 
-void access_on_store(unsigned index, uint32_t report, uint64_t address, void *context)
+void access_on_store(unsigned slot, uint32_t report, uint64_t address, void *context)
 {
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct instruction *instruction = context;
     store(cpu, instruction, address, report);
     if (cpu->attention & ATTENTION_RECORD)
@@ -235,9 +235,9 @@ void access_on_store(unsigned index, uint32_t report, uint64_t address, void *co
 }
 
 // The first piece that QEMU reports stands for the whole operand, and for both halves of a read-modify-write.
-void access_on_other(unsigned index, uint32_t report, uint64_t address, void *context)
+void access_on_other(unsigned slot, uint32_t report, uint64_t address, void *context)
 {
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct instruction *instruction = context;
     bool is_store = shim_access_is_store(report);
     uint64_t offset = address - cpu->compound.address;
@@ -271,10 +271,10 @@ static uint64_t operand_address(struct cpu *cpu, const struct instruction *instr
     return address + (operand->segment ? shim_system_register(cpu->qemu, operand->segment) : 0);
 }
 
-void access_on_hint(unsigned index, void *context)
+void access_on_hint(unsigned slot, void *context)
 {
     enum { FLUSH_CYCLES = 12 };
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct instruction *instruction = context;
     uint64_t address = operand_address(cpu, instruction);
     if (instruction->operation == OPERATION_FORGET_PAGE) {

@@ -32,20 +32,13 @@ static void write_register(struct cpu *cpu, enum apic_register number, uint32_t 
     shim_write(cpu->qemu, APIC_PAGE + number * UINT64_C(16), &value, sizeof value);
 }
 
-// Under x2APIC, QEMU's APICs keep their own IDs, out of sight.
-static uint32_t xapic_id(const struct cpu *cpu)
-{
-    return spec->x2apic ? cpu_index(cpu) : cpu->spec->apic_id;
-}
-
 void apics_init(void)
 {
     uint32_t ids[CPU_LIMIT];
-    for (unsigned index = 0; index < spec->cpu_count; index++) {
+    for (unsigned index = 0; index < spec->cpu_count; index++)
         ids[index] = spec->cpus[index].apic_id;
-        write_register(&cpus[index], ID, xapic_id(&cpus[index]) << ID_SHIFT);
-    }
-    shim_publish_apic_ids(ids, spec->cpu_count);
+    if (spec->x2apic)
+        shim_publish_apic_ids(ids, spec->cpu_count);
 }
 
 // The entry masks itself, and the interrupt goes as a message to this CPU.
@@ -55,7 +48,7 @@ void apic_raise_pmi(struct cpu *cpu)
     if (entry & MASKED)
         return;
     write_register(cpu, LVT_PERFORMANCE, entry | MASKED);
-    shim_write(cpu->qemu, APIC_PAGE | xapic_id(cpu) << MESSAGE_ID_SHIFT, &message, sizeof message);
+    shim_write(cpu->qemu, APIC_PAGE | cpu->spec->slot << MESSAGE_ID_SHIFT, &message, sizeof message);
 }
 
 void apic_check_device_access(uint64_t physical)
@@ -88,7 +81,7 @@ static void send(struct cpu *cpu, uint64_t command)
     }
     for (const struct cpu *target = cpus; target < cpus + spec->cpu_count; target++) {
         if (is_addressed(target, (uint32_t)(command >> 32), command & LOGICAL)) {
-            write_register(cpu, COMMAND_HIGH, xapic_id(target) << ID_SHIFT);
+            write_register(cpu, COMMAND_HIGH, target->spec->slot << ID_SHIFT);
             write_register(cpu, COMMAND, message);
         }
     }

@@ -1,4 +1,4 @@
-// The local APICs. QEMU's know only xAPIC and dense IDs; the model renumbers them, or puts x2APIC in front of them.
+// The local APICs. QEMU's know only xAPIC, so the model puts x2APIC in front of them.
 #pragma once
 
 #include "qemu/model/cpu.h"

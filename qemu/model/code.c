@@ -203,13 +203,19 @@ struct block *code_analyse(const struct qemu_block *translation, enum ring ring)
 
 struct instruction *code_analyse_legacy(const struct qemu_instruction *translation)
 {
-    enum { ESCAPE = 0x0F };
-    static const uint8_t operations[UINT8_MAX + 1] = {
-        [0x22] = OPERATION_WRITE_CONTROL, [0x30] = OPERATION_WRMSR, [0x32] = OPERATION_RDMSR, [0xA2] = OPERATION_CPUID};
-    size_t size;
+    static const struct {
+        uint8_t opcode[2], operation;
+    } forms[] = {{{0x0F, 0x22}, OPERATION_WRITE_CONTROL},
+                 {{0x0F, 0x30}, OPERATION_WRMSR},
+                 {{0x0F, 0x32}, OPERATION_RDMSR},
+                 {{0x0F, 0xA2}, OPERATION_CPUID},
+                 {{0xCD, 0x15}, OPERATION_BIOS_SERVICE}};
+    size_t size, i = 0;
     const uint8_t *bytes = shim_instruction_bytes(translation, &size);
-    if (size < 2 || bytes[0] != ESCAPE || !operations[bytes[1]])
+    while (i < G_N_ELEMENTS(forms) && (size < 2 || memcmp(bytes, forms[i].opcode, 2) != 0))
+        i++;
+    if (i == G_N_ELEMENTS(forms))
         return NULL;
-    struct instruction instruction = {.length = (uint8_t)size, .operation = operations[bytes[1]], .ring = RING_KERNEL};
+    struct instruction instruction = {.length = (uint8_t)size, .operation = forms[i].operation, .ring = RING_KERNEL};
     return g_memdup2(&instruction, sizeof instruction);
 }

@@ -25,6 +25,7 @@ enum operation {
     OPERATION_PORT,
     OPERATION_WRITE_CONTROL,
     OPERATION_FLUSH_ALL,
+    OPERATION_BIOS_SERVICE,
     // Carried out by the model.
     OPERATION_CPUID,
     OPERATION_RDMSR,

@@ -40,7 +40,7 @@ struct cpu {
     GHashTable *plain_msrs;
 };
 
-extern struct cpu *cpus;
+extern struct cpu *cpus, *cpu_in_slot[CPU_LIMIT];
 
 void cpus_init(void);
 

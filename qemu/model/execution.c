@@ -3,6 +3,7 @@
 #include "qemu/model/access.h"
 #include "qemu/model/changes.h"
 #include "qemu/model/cpuid.h"
+#include "qemu/model/firmware.h"
 #include "qemu/model/pebs.h"
 #include "qemu/model/smi.h"
 #include "qemu/model/uncore.h"
@@ -73,19 +74,19 @@ static void attend(struct cpu *cpu, const struct block *block, uintptr_t caller)
         pebs_write(cpu);
 }
 
-void execution_on_block(unsigned index, void *context)
+void execution_on_block(unsigned slot, void *context)
 {
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct block *block = context;
     if (cpu->attention || block->cut || clock_now >= smi_due)
         attend(cpu, block, SHIM_CALLER);
     clock_now += block->cycles;
 }
 
-void execution_on_replay(unsigned index, G_GNUC_UNUSED void *context)
+void execution_on_replay(unsigned slot, G_GNUC_UNUSED void *context)
 {
-    cpus[index].replaying = false;
-    shim_free_blocks(cpus[index].qemu);
+    cpu_in_slot[slot]->replaying = false;
+    shim_free_blocks(cpu_in_slot[slot]->qemu);
 }
 
 // CPU 0 is spared, so that someone is left to tell.
@@ -100,10 +101,10 @@ static void stop_if_due(struct cpu *cpu)
     cpu->attention |= ATTENTION_DEAD;
 }
 
-void execution_on_watched(unsigned index, void *context)
+void execution_on_watched(unsigned slot, void *context)
 {
     enum { MWAIT_STATE_BITS = 0xF0 };
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct instruction *instruction = context;
     switch (instruction->operation) {
     case OPERATION_FENCE:
@@ -129,6 +130,9 @@ void execution_on_watched(unsigned index, void *context)
         break;
     case OPERATION_WRITE_CONTROL:
         tlb_forget_all(&cpu->tlb);
+        break;
+    case OPERATION_BIOS_SERVICE:
+        firmware_mark_persistent_memory(cpu);
         break;
     default:
         uncore_flush_socket(cpu->spec->socket);
@@ -186,9 +190,9 @@ static enum msr_result run(struct cpu *cpu, const struct instruction *instructio
     }
 }
 
-void execution_on_replaced(unsigned index, void *context)
+void execution_on_replaced(unsigned slot, void *context)
 {
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
     const struct instruction *instruction = context;
     pmu_retire(cpu, instruction);
     enum msr_result result = run(cpu, instruction);

@@ -56,7 +56,7 @@ struct outcome memory_read(const struct module *module, uint32_t line, bool shar
 {
     const struct memory_range *range = range_around(line_address(line));
     enum place place = shared ? PLACE_DRAM_SHARED : PLACE_DRAM;
-    if (range->persistent)
+    if (range->persistent || spec->nodes[range->node].far)
         place = is_remote(module, range) ? PLACE_REMOTE_PMEM : PLACE_PMEM;
     else if (side_cache.set_count && hits_side_cache(line))
         place = side_cache_place;

@@ -1,8 +1,10 @@
 // The machine model as a QEMU plugin. Its one argument is settings=FILE, which the launcher writes.
 #include "qemu/model/access.h"
+#include "qemu/model/apic.h"
 #include "qemu/model/chance.h"
 #include "qemu/model/changes.h"
 #include "qemu/model/execution.h"
+#include "qemu/model/firmware.h"
 #include "qemu/model/pebs.h"
 #include "qemu/model/smi.h"
 
@@ -15,6 +17,7 @@ static void start(void)
     chance_state = spec->seed;
     clock_init(spec->tsc_khz);
     cpus_init();
+    apics_init();
     smi_init();
     if (spec->records_path)
         pebs_copy_records(spec->records_path);
@@ -42,9 +45,11 @@ static void instrument(struct qemu_instruction *source, struct instruction *inst
                           instruction);
 }
 
-static void translate(unsigned index, struct qemu_block *translation)
+static void translate(unsigned slot, struct qemu_block *translation)
 {
-    struct cpu *cpu = &cpus[index];
+    struct cpu *cpu = cpu_in_slot[slot];
+    if (!cpu)
+        shim_stop("the machine has no CPU with APIC ID %u", slot);
     if (cpu->replaying) {
         shim_before_block(translation, execution_on_replay, NULL);
     } else if (shim_runs_64_bit_code(cpu->qemu)) {
@@ -84,5 +89,6 @@ const struct shim_client *model_install(int argument_count, char **arguments)
     if (!g_key_file_load_from_file(file, arguments[0] + strlen(key), G_KEY_FILE_NONE, &error) ||
         !(spec = spec_read(file, &error)))
         shim_stop("%s", error->message);
+    firmware_reserve_persistent_memory();
     return &client;
 }

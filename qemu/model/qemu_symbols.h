@@ -46,6 +46,8 @@ struct qemu_memory_place;
     X(void, qemu_mutex_unlock_iothread, (void))                                                                        \
     X(void, tb_flush, (struct qemu_cpu *))                                                                             \
     X(void, cpu_physical_memory_rw, (uint64_t, void *, uint64_t, bool))                                                \
+    X(int, cpu_memory_rw_debug, (struct qemu_cpu *, uint64_t, void *, size_t, bool))                                   \
+    X(int, e820_add_entry, (uint64_t, uint64_t, uint32_t))                                                             \
     X(int64_t, icount_get, (void))                                                                                     \
     X(uint64_t *, x86_find_cpu_slot, (void *, uint32_t, int *))
 

@@ -187,9 +187,9 @@ const char *shim_access_device(uint32_t access, uint64_t address)
     return place && qemu_plugin_hwaddr_is_io(place) ? qemu_plugin_hwaddr_device_name(place) : NULL;
 }
 
-struct qemu_cpu *shim_cpu(unsigned index)
+struct qemu_cpu *shim_cpu(unsigned slot)
 {
-    return qemu_get_cpu((int)index);
+    return qemu_get_cpu((int)slot);
 }
 
 uint64_t *shim_registers(struct qemu_cpu *cpu)
@@ -326,6 +326,16 @@ uint64_t shim_clock(struct qemu_cpu *cpu)
 void shim_advance_clock(uint64_t nanoseconds)
 {
     __atomic_fetch_add(&timers_state[CLOCK_BIAS_WORD], (int64_t)nanoseconds, __ATOMIC_RELAXED);
+}
+
+void shim_patch_firmware(struct qemu_cpu *cpu, uint64_t address, const void *bytes, size_t size)
+{
+    cpu_memory_rw_debug(cpu, address, (void *)bytes, size, true);
+}
+
+void shim_add_to_memory_map(uint64_t base, uint64_t bytes, uint32_t type)
+{
+    e820_add_entry(base, bytes, type);
 }
 
 // QEMU builds the tables anew when firmware first reads them. Its list is searched by ID, so it changes from the end.

@@ -18,12 +18,13 @@ enum system_register { FS_BASE = 24, GS_BASE = 25, CR3 = 29, CR4 = 30 };
 // The return address of a callback, by which QEMU finds the guest's instruction.
 #define SHIM_CALLER ((uintptr_t)__builtin_return_address(0))
 
-typedef void shim_callback(unsigned cpu_index, void *context);
-typedef void shim_access_callback(unsigned cpu_index, uint32_t access, uint64_t address, void *context);
+// QEMU knows a CPU by its slot, which is also the ID of its xAPIC.
+typedef void shim_callback(unsigned slot, void *context);
+typedef void shim_access_callback(unsigned slot, uint32_t access, uint64_t address, void *context);
 
 struct shim_client {
     void (*start)(void); // before the first instruction, once QEMU has passed the self-test
-    void (*translate)(unsigned cpu_index, struct qemu_block *block);
+    void (*translate)(unsigned slot, struct qemu_block *block);
     void (*finish)(void);
 };
 
@@ -49,7 +50,7 @@ const char *shim_access_device(uint32_t access, uint64_t address);
 
 // Registers. They are current at the start of a block, at an access, and before an instruction that QEMU carries out
 // in a helper function; RFLAGS only at the start of a block, and RIP only as to its page.
-struct qemu_cpu *shim_cpu(unsigned index);
+struct qemu_cpu *shim_cpu(unsigned slot);
 uint64_t *shim_registers(struct qemu_cpu *cpu);
 uint64_t shim_system_register(struct qemu_cpu *cpu, enum system_register number);
 uint64_t shim_flags(struct qemu_cpu *cpu);
@@ -79,5 +80,10 @@ void shim_write(struct qemu_cpu *cpu, uint64_t address, const void *bytes, size_
 uint64_t shim_clock(struct qemu_cpu *cpu);
 void shim_advance_clock(uint64_t nanoseconds);
 
-// The APIC IDs that ACPI tables will list, in the order of the CPUs.
+// Writes to firmware's own memory, though it be read-only by now. Paging must be off.
+void shim_patch_firmware(struct qemu_cpu *cpu, uint64_t address, const void *bytes, size_t size);
+// Adds to what QEMU tells firmware. Only before the board is made.
+void shim_add_to_memory_map(uint64_t base, uint64_t bytes, uint32_t type);
+
+// The APIC IDs that ACPI tables will list for the first slots, ascending.
 void shim_publish_apic_ids(const uint32_t *ids, unsigned count);

@@ -83,8 +83,8 @@ void cpus_read(struct spec *spec, struct settings *settings)
     for (char **name = names; *name; name++)
         add_kind(spec, settings, *name);
     qsort(spec->cpus, spec->cpu_count, sizeof spec->cpus[0], by_apic_id);
-    if (!spec->cpu_count)
-        settings_refuse(settings, "the machine has no CPUs");
+    if (!spec->cpu_count || spec->cpus[0].apic_id != 0)
+        settings_refuse(settings, "QEMU needs a CPU with APIC ID 0");
     if (settings->error)
         return;
     resize(spec, settings, MAX(settings_number(settings, "run", "cpus", spec->cpu_count), 1));
@@ -95,6 +95,8 @@ void cpus_read(struct spec *spec, struct settings *settings)
     if (spec->x2apic)
         offset = MAX(X2APIC_ID_OFFSET, 1U << leaves_socket_shift(spec->cpus[0].kind->leaves));
     spec->x2apic |= spec->cpus[spec->cpu_count - 1].apic_id >= CPU_LIMIT;
-    for (unsigned i = 0; i < spec->cpu_count; i++)
+    for (unsigned i = 0; i < spec->cpu_count; i++) {
+        spec->cpus[i].slot = spec->x2apic ? i : spec->cpus[i].apic_id;
         spec->cpus[i].apic_id += offset;
+    }
 }

@@ -44,8 +44,12 @@ static uint64_t lay_out_ram(struct spec *spec, struct settings *settings)
 
 static void read_memory(struct spec *spec, struct settings *settings)
 {
-    if (settings_text(settings, "machine", "expander-regions") && spec->node_count < RANGE_LIMIT)
-        spec->nodes[spec->node_count++] = (struct node_spec){.socket = 0, .has_cpus = false};
+    const char *expander = settings_text(settings, "machine", "expander");
+    bool far = g_strcmp0(expander, "far") == 0;
+    if (expander && !far && !g_str_equal(expander, "near"))
+        settings_refuse(settings, "an expander is near or far, not '%s'", expander);
+    if (expander && spec->node_count < RANGE_LIMIT)
+        spec->nodes[spec->node_count++] = (struct node_spec){.socket = 0, .has_cpus = false, .far = far};
     spec->ram_bytes = settings_number(settings, "run", "memory-mib", 2048) * MIB;
     // Plugged memory starts at the next GiB. Each socket's goes with its first node.
     uint64_t base = (lay_out_ram(spec, settings) + GIB - 1) / GIB * GIB;

@@ -11,6 +11,7 @@ enum { CPU_LIMIT = 255, L3_LIMIT = 16, MODULE_CORE_LIMIT = 8, RANGE_LIMIT = 40 }
 struct cpu_spec {
     const struct kind *kind;
     uint32_t apic_id;
+    unsigned slot;         // QEMU's own APIC ID for it, which differs only under x2APIC
     unsigned socket, node; // numbered from 0
 };
 
@@ -18,6 +19,7 @@ struct node_spec {
     unsigned socket;
     uint64_t bytes;
     bool has_cpus;
+    bool far; // cores report it as they do persistent memory
 };
 
 struct memory_range {
