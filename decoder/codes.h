@@ -28,15 +28,15 @@ struct code_table {
 
 /* What Linux puts in the lock, TLB and blocking fields while no flag is set. */
 #define PLAIN_ACCESS  (MEM_TLB_HIT | MEM_TLB_L1 | MEM_TLB_L2 | MEM_BLK_NA)
+#define PLAIN_STORE   (MEM_TLB_HIT | MEM_TLB_L2)
 #define FLAGS_UNKNOWN (MEM_TLB_NA | MEM_LOCK_NA)
 
-/* Each field is a mask of the raw word; 0 where the word lacks it. A bit that no field names is reserved. */
+/* Each field is a mask of the raw word; 0 where the word lacks it. */
 struct word_layout {
     uint16_t code;
     uint16_t linux_code; /* the bits of the code that Linux looks at, if not all */
     uint16_t off_module; /* when it is set, the code is an off-module response */
     uint16_t locked, stlb_miss, block_data, block_address;
-    uint16_t ignored; /* they say nothing about the source, or real machines set them meaninglessly */
     uint64_t plain_data_src;
 };
 

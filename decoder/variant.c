@@ -4,45 +4,19 @@
 #include "decoder/off_module.h"
 #include "lib/span.h"
 
-/* Up to Ice Lake some machines set bits 7:6, which later became the blocking flags, for no known reason. */
-static const struct word_layout nehalem = {.code = 0xf, .ignored = 0xf0, .plain_data_src = FLAGS_UNKNOWN};
-static const struct word_layout westmere = {
-    .code = 0xf, .stlb_miss = 0x10, .locked = 0x20, .ignored = 0xc0, .plain_data_src = PLAIN_ACCESS};
-static const struct word_layout precise_store = {
-    .code = 0x1, .stlb_miss = 0x10, .locked = 0x20, .ignored = 0xc0, .plain_data_src = MEM_TLB_HIT | MEM_TLB_L2};
-static const struct word_layout address_store = {.code = 0x1, .ignored = 0xf0, .plain_data_src = FLAGS_UNKNOWN};
-static const struct word_layout no_source = {.ignored = 0xffff, .plain_data_src = FLAGS_UNKNOWN};
-static const struct word_layout golden_cove_load = {.code = 0xf,
-                                                    .stlb_miss = 0x10,
-                                                    .locked = 0x20,
-                                                    .block_data = 0x40,
-                                                    .block_address = 0x80,
-                                                    .plain_data_src = PLAIN_ACCESS};
-static const struct word_layout gracemont = {
-    .code = 0xf, .locked = 0x10, .stlb_miss = 0x20, .block_data = 0x40, .plain_data_src = PLAIN_ACCESS};
-static const struct word_layout crestmont = {.code = 0x1f,
-                                             .linux_code = 0xf,
-                                             .locked = 0x20,
-                                             .stlb_miss = 0x40,
-                                             .block_data = 0x80,
-                                             .plain_data_src = PLAIN_ACCESS};
-static const struct word_layout lion_cove = {.code = 0xff,
-                                             .stlb_miss = 0x400,
-                                             .locked = 0x800,
-                                             .block_data = 0x1000,
-                                             .block_address = 0x2000,
-                                             .plain_data_src = PLAIN_ACCESS};
-/* Bits 10:9 tell of STLB hits (on Arctic Wolf, of promotion and reissue), and bit 15 that the fill buffers were full.
- */
-static const struct word_layout panther_cove = {.code = 0xff,
-                                                .linux_code = 0xf,
-                                                .off_module = 0x100,
-                                                .stlb_miss = 0x800,
-                                                .locked = 0x1000,
-                                                .block_data = 0x2000,
-                                                .block_address = 0x4000,
-                                                .ignored = 0x8600,
-                                                .plain_data_src = PLAIN_ACCESS};
+/* clang-format off */
+/*                                                  code   Linux  OMR    lock    STLB   data    address */
+static const struct word_layout nehalem =          {0x0f,  0,     0,     0,      0,     0,      0,      FLAGS_UNKNOWN};
+static const struct word_layout westmere =         {0x0f,  0,     0,     0x20,   0x10,  0,      0,      PLAIN_ACCESS};
+static const struct word_layout precise_store =    {0x01,  0,     0,     0x20,   0x10,  0,      0,      PLAIN_STORE};
+static const struct word_layout address_store =    {0x01,  0,     0,     0,      0,     0,      0,      FLAGS_UNKNOWN};
+static const struct word_layout no_source =        {0,     0,     0,     0,      0,     0,      0,      FLAGS_UNKNOWN};
+static const struct word_layout golden_cove_load = {0x0f,  0,     0,     0x20,   0x10,  0x40,   0x80,   PLAIN_ACCESS};
+static const struct word_layout gracemont =        {0x0f,  0,     0,     0x10,   0x20,  0x40,   0,      PLAIN_ACCESS};
+static const struct word_layout crestmont =        {0x1f,  0x0f,  0,     0x20,   0x40,  0x80,   0,      PLAIN_ACCESS};
+static const struct word_layout lion_cove =        {0xff,  0,     0,     0x800,  0x400, 0x1000, 0x2000, PLAIN_ACCESS};
+static const struct word_layout panther_cove =     {0xff,  0x0f,  0x100, 0x1000, 0x800, 0x2000, 0x4000, PLAIN_ACCESS};
+/* clang-format on */
 
 struct word_format {
     const struct word_layout *layout;
@@ -135,10 +109,16 @@ uint8_t variant_flags(const struct variant *variant, enum operation operation)
     return flags_in(variant_layout(variant, operation), UINT64_MAX);
 }
 
+uint64_t variant_ignored_bits(const struct variant *variant, enum operation operation)
+{
+    const struct word_layout *layout = variant_layout(variant, operation);
+    return UINT16_MAX & ~(layout->code | layout->off_module | flag_bits(layout));
+}
+
 uint64_t variant_code(const struct variant *variant, enum operation operation, uint64_t raw)
 {
     const struct word_layout *layout = variant_layout(variant, operation);
-    return raw & ~(flag_bits(layout) | layout->ignored);
+    return raw & (~(uint64_t)UINT16_MAX | layout->code | layout->off_module);
 }
 
 struct code variant_row(const struct variant *variant, enum operation operation, uint64_t raw)
@@ -155,7 +135,7 @@ struct meaning variant_meaning(const struct variant *variant, enum operation ope
 {
     const struct word_layout *layout = variant_layout(variant, operation);
     struct code code = variant_row(variant, operation, raw);
-    if (variant_code(variant, operation, raw) & ~(uint64_t)(layout->code | layout->off_module))
+    if (raw > UINT16_MAX)
         code = code_in(NULL, 0);
     return code_meaning(&code, operation, flags_in(layout, raw));
 }

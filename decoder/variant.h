@@ -22,6 +22,13 @@ struct code variant_row(const struct variant *variant, enum operation operation,
 /* Linux's perf_mem_data_src. */
 uint64_t variant_data_src(const struct variant *variant, enum operation operation, uint64_t raw);
 
+/*
+ * The bits up to 15 that are neither code nor flag. Some tell of other things, and real machines set reserved ones
+ * (7:6 up to Ice Lake; LKML, January 2021), so they are not judged. No core defines a higher bit: one that is set makes
+ * the whole word reserved.
+ */
+uint64_t variant_ignored_bits(const struct variant *variant, enum operation operation);
+
 /* The word without its flags and ignored bits. */
 uint64_t variant_code(const struct variant *variant, enum operation operation, uint64_t raw);
 

@@ -115,15 +115,19 @@ const struct core gracemont = {"grt", "Gracemont", "grt", 0x20000001, LIKE_GRACE
                                .prefetchers = {{MSR_PREFETCH_CONTROL, 0x2d, 0}, {0x1321, 0, BIT(40)}},
                                WITNESSES(gracemont_witnesses)};
 
-const struct core crestmont          = {"cmt", "Crestmont", "cmt", 0x20000002, LIKE_CRESTMONT(5), WITNESSES(crestmont_witnesses)};
-const struct core crestmont_server   = {"cmt", "Crestmont", "cmt", 0x20000002, LIKE_CRESTMONT(5), WITNESSES(crestmont_server_witnesses)};
-const struct core skymont_arrow_lake = {"skt", "Skymont",   "cmt", 0x20000003, LIKE_CRESTMONT(6), WITNESSES(crestmont_witnesses)};
-const struct core skymont_lunar_lake = {"skt", "Skymont",   "cmt", 0x20000003, LIKE_CRESTMONT(6), WITNESSES(lunar_lake_witnesses)};
+const struct core crestmont          = {"cmt", "Crestmont", "cmt", 0x20000002, LIKE_CRESTMONT(5),
+                                        WITNESSES(crestmont_witnesses)};
+const struct core crestmont_server   = {"cmt", "Crestmont", "cmt", 0x20000002, LIKE_CRESTMONT(5),
+                                        WITNESSES(crestmont_server_witnesses)};
+const struct core skymont_arrow_lake = {"skt", "Skymont",   "cmt", 0x20000003, LIKE_CRESTMONT(6),
+                                        WITNESSES(crestmont_witnesses)};
+const struct core skymont_lunar_lake = {"skt", "Skymont",   "cmt", 0x20000003, LIKE_CRESTMONT(6),
+                                        WITNESSES(lunar_lake_witnesses)};
 
 const struct core darkmont = {"dkt", "Darkmont", "cmt", 0x20000004, LIKE_DARKMONT, ATOM_PREFETCHERS(0x1ff, BIT(12)),
                               WITNESSES(darkmont_witnesses)};
-const struct core darkmont_server = {"dkt", "Darkmont", "cmt", 0x20000004, LIKE_DARKMONT, ATOM_PREFETCHERS(0x1ff, BIT(12)),
-                                     WITNESSES(darkmont_server_witnesses)};
+const struct core darkmont_server = {"dkt", "Darkmont", "cmt", 0x20000004, LIKE_DARKMONT,
+                                     ATOM_PREFETCHERS(0x1ff, BIT(12)), WITNESSES(darkmont_server_witnesses)};
 const struct core arctic_wolf = {"arw", "Arctic Wolf", "arw", 0x20000005, LIKE_DARKMONT, ATOM_PREFETCHERS(0, 0x11ff),
                                  WITNESSES(arctic_wolf_witnesses)};
 /* clang-format on */

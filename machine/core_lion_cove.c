@@ -34,8 +34,10 @@ static const struct witness_event lion_cove_witnesses[] = {
 #define LOAD_RESPONSES(name, value, places, snoops)  OFF_MODULE(name, 0xd6, 0xf, value, places, snoops, REGION_ANY)
 #define STORE_RESPONSES(name, value, places, snoops) OFF_MODULE(name, 0x4f, 0xf, value, places, snoops, REGION_ANY)
 #define REGION_WITNESSES(n) \
-    OFF_MODULE("omr.region" #n, 0xd6, 0xf, 0xf5000000000001 | BIT(40 + (n)), PLACE_DRAM | PLACE_PMEM, SNOOP_ANY, 1 << (n)), \
-    OFF_MODULE("omr.remote_region" #n "~", 0xd6, 0xf, 0xf6000000000001 | BIT(40 + (n)), PLACES_REMOTE_MEMORY, SNOOP_ANY, 1 << (n))
+    OFF_MODULE("omr.region" #n, 0xd6, 0xf, 0xf5000000000001 | BIT(40 + (n)), \
+               PLACE_DRAM | PLACE_PMEM, SNOOP_ANY, 1 << (n)), \
+    OFF_MODULE("omr.remote_region" #n "~", 0xd6, 0xf, 0xf6000000000001 | BIT(40 + (n)), \
+               PLACES_REMOTE_MEMORY, SNOOP_ANY, 1 << (n))
 
 static const struct witness_event panther_cove_witnesses[] = {
     LION_COVE_WITNESSES,
@@ -78,7 +80,8 @@ const struct core cougar_cove = {"cgc", "Cougar Cove", "lnc", 0x40000004, LIKE_L
                                  .prefetchers = {{MSR_PREFETCH_CONTROL, 0xf, 0xf0}}, WITNESSES(lion_cove_witnesses)};
 const struct core panther_cove = {"pnc", "Panther Cove", "pnc", 0x40000005, LIKE_LION_COVE(0xfc),
                                   .usual_record_format = RECORD_FORMAT_ARCHITECTURAL,
-                                  .prefetchers = {{MSR_PREFETCH_CONTROL, 0x2f, 0x10d0}}, WITNESSES(panther_cove_witnesses)};
+                                  .prefetchers = {{MSR_PREFETCH_CONTROL, 0x2f, 0x10d0}},
+                                  WITNESSES(panther_cove_witnesses)};
 const struct core coyote_cove = {"cyc", "Coyote Cove", "pnc", 0x40000005, LIKE_LION_COVE(0xfc),
                                  .usual_record_format = RECORD_FORMAT_ARCHITECTURAL,
                                  .prefetchers = {{MSR_PREFETCH_CONTROL, 0, 0x10ff}}, WITNESSES(panther_cove_witnesses)};

@@ -82,7 +82,7 @@ static const struct witness_event broadwell_witnesses[] = {
 };
 
 /* Intel's event lists attach these to load latency; which sources each one touches is unconfirmed. */
-static const struct erratum fast_path_errata[] = {{"BT241 (unconfirmed number): L3 and memory fast paths", PLACES_BEYOND_L2}};
+static const struct erratum fast_path_errata[] = {{"BT241 (unconfirmed number)", PLACES_BEYOND_L2}};
 static const struct erratum haswell_errata[]   = {{"HSD76", PLACE_L2}, {"HSD25 HSM26 HSD74", PLACES_BEYOND_L2}};
 static const struct erratum broadwell_errata[] = {{"BDM35", PLACE_L2}, {"BDM100 BDE70", PLACES_BEYOND_L2}};
 
@@ -102,7 +102,8 @@ const struct core westmere = {"wsm", "Westmere", "wsm", LIKE_NEHALEM, WITNESSES(
     .usual_record_format = 1, FOUR_PREFETCHERS, \
     .quirks = QUIRK_LOAD_LATENCY_ENABLE | QUIRK_PRECISE_STORE | QUIRK_SIBLING_COUNTERS | (more_quirks)
 
-const struct core sandy_bridge = {"snb", "Sandy Bridge", "snb", LIKE_SANDY_BRIDGE(0), WITNESSES(sandy_bridge_witnesses)};
+const struct core sandy_bridge = {"snb", "Sandy Bridge", "snb", LIKE_SANDY_BRIDGE(0),
+                                  WITNESSES(sandy_bridge_witnesses)};
 const struct core sandy_bridge_server = {"snb", "Sandy Bridge", "snb", LIKE_SANDY_BRIDGE(QUIRK_FAST_PATHS),
                                          WITNESSES(sandy_bridge_server_witnesses), ERRATA(fast_path_errata)};
 const struct core ivy_bridge = {"ivb", "Ivy Bridge", "snb", LIKE_SANDY_BRIDGE(0), WITNESSES(ivy_bridge_witnesses)};

@@ -80,8 +80,8 @@ const struct core skylake        = {"skl", "Skylake", "skl", LIKE_SKYLAKE, WITNE
 const struct core skylake_server = {"skl", "Skylake", "skx", LIKE_SKYLAKE, WITNESSES(skylake_server_witnesses)};
 
 #define LIKE_ICE_LAKE \
-    .sampled = {EVENT(0xcd, 0x01, 0xff), EVENT(0xd0, 0x82, 0xf)}, .minimum_period = {SHORTEST_PERIOD, SHORTEST_PERIOD}, \
-    .usual_record_format = 4, .prefetchers = {{MSR_PREFETCH_CONTROL, 0xf, 0}}
+    .sampled = {EVENT(0xcd, 0x01, 0xff), EVENT(0xd0, 0x82, 0xf)}, .usual_record_format = 4, \
+    .minimum_period = {SHORTEST_PERIOD, SHORTEST_PERIOD}, .prefetchers = {{MSR_PREFETCH_CONTROL, 0xf, 0}}
 
 const struct core ice_lake        = {"icl", "Sunny Cove", "icl", LIKE_ICE_LAKE, WITNESSES(ice_lake_witnesses)};
 const struct core ice_lake_server = {"icl", "Sunny Cove", "icx", LIKE_ICE_LAKE, WITNESSES(skylake_server_witnesses)};

@@ -73,10 +73,8 @@ void explain_word(GString *output, const struct variant *variant, enum operation
     add_flag(&word, layout->locked, "not locked", "locked");
     add_flag(&word, layout->block_data, "not blocked by a store's data", "blocked: a store could not forward its data");
     add_flag(&word, layout->block_address, "not blocked by a store's address", "blocked by a store's address");
-    add_other_bits(&word, "ignored bits", layout->ignored, "they say nothing of the source");
-    add_other_bits(&word, "reserved bits",
-                   variant_code(variant, operation, ~(uint64_t)(layout->code | layout->off_module)),
-                   "no valid word sets them");
+    add_other_bits(&word, "ignored bits", variant_ignored_bits(variant, operation), "they say nothing of the source");
+    add_other_bits(&word, "reserved bits", ~(uint64_t)UINT16_MAX, "no valid word sets them");
 
     const struct meaning meaning = variant_meaning(variant, operation, raw);
     char value[DESCRIPTION_SIZE + 32];

@@ -30,7 +30,7 @@ static struct meaning read_by_table(const struct reading *reading, const struct 
                                     enum operation operation, uint64_t raw)
 {
     const struct table *table = (const struct table *)reading;
-    const uint64_t telling = raw & ~(uint64_t)variant_layout(variant, operation)->ignored;
+    const uint64_t telling = raw & ~variant_ignored_bits(variant, operation);
     const struct row *row = g_hash_table_lookup(table->rows[operation], &raw);
     if (!row)
         row = g_hash_table_lookup(table->rows[operation], &telling);

@@ -108,3 +108,9 @@ DUMPS
     run -2 pebstool identify --acpi "$ROOT/docs"
     [[ $output == *"no binary ACPI table"* ]]
 }
+
+@test "a failing log serves as a dump" {
+    local log
+    boot 1 --machine spr --fault swap=0x1:0x3 -- only=load.l2
+    same "$(field '.kinds[] | "\(.name) \(.variant) \(.caches.l2)"' "$log")" "glc spr 2097152"
+}

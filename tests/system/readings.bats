@@ -77,19 +77,13 @@ disputes_of() {
 }
 
 @test "disputes: Linux shows MMIO as RAM on dmr, and check counts it" {
-    log=$(fault_free_log dmr)
-    disputes_of "$log"
+    disputes_of "$(fault_free_log dmr)"
     [[ $output == *'misreports 1 of'*'pnc.load.mmio: 0x107 '*'"MMIO"; Linux reports "RAM hit'* ]]
-    run -0 pebstool check "$log"
+    run -0 pebstool check "$(fault_free_log dmr)"
     [[ $output == *"pebstool disputes"* ]]
 }
 
 @test "disputes: Linux merges L0 with L1 on lnl" {
     disputes_of "$(fault_free_log lnl)"
     [[ $output == *'lnc.load.l0: 0x1 '*'"L0"; Linux reports "L1 hit'* ]]
-}
-
-@test "identify reads the CPUID that a failing log carries" {
-    boot 1 --machine spr --fault swap=0x1:0x3 -- only=load.l2
-    same "$(pebstool identify --json "$log" | jq -r '.kinds[] | "\(.name) \(.variant) \(.caches.l2)"')" "glc spr 2097152"
 }

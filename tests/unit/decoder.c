@@ -95,7 +95,7 @@ static void a_reserved_code_is_never_taken_for_a_valid_one(void **state)
     assert_string_equal(meaning_of("pnc", OPERATION_LOAD, 0x101), "reserved");
     assert_string_equal(meaning_of("arw", OPERATION_STORE, 0x7), "reserved");
     assert_string_equal(meaning_of("cmt", OPERATION_LOAD, 0x11), "reserved");
-    assert_string_equal(meaning_of("lnc", OPERATION_LOAD, 0x105), "reserved");
+    assert_string_equal(meaning_of("lnc", OPERATION_LOAD, 0x305), "l2");
     assert_string_equal(meaning_of("spr", OPERATION_LOAD, BIT(40) | 1), "reserved");
     assert_string_equal(meaning_of("icl", OPERATION_LOAD, 0xc1), "l1");
     assert_string_equal(meaning_of("pnc", OPERATION_LOAD, 0x8602), "l1");
