@@ -91,7 +91,7 @@ DUMPS
 @test "a damaged table is named, and costs only the scenarios that need it" {
     need_public_data acpi
     local tables=$BATS_TEST_TMPDIR/tables dump=$PEBSCHECK_DATA/cpuid/haswell-ep-e5-2660v3-2s.txt
-    local runs='[.kinds[0].scenarios[] | select(.name | test("^load.dram")) | .runs] | @json'
+    local runs='[.kinds[0].scenarios[] | select(.name | test("^load.dram.(local|remote)$")) | .runs] | @json'
     cp -r --no-preserve=mode "$PEBSCHECK_DATA/acpi/supermicro-x10dai" "$tables"
     same "$(field "$runs" --acpi "$tables" "$dump")" "[true,true]"
     truncate -s 1000 "$tables/SRAT.dat"
