@@ -174,7 +174,7 @@ static void compare_test(const struct baseline *baseline, const struct entry *en
 
 void baseline_apply(const struct baseline *baseline, struct run *run, const struct reading *reading)
 {
-    g_autofree bool *seen = g_new0(bool, baseline->entries->len);
+    bool *seen = g_new0(bool, baseline->entries->len);
     for (unsigned i = 0; i < run->tests->len; i++) {
         struct test *test = test_at(run, i);
         void *index;
@@ -184,9 +184,8 @@ void baseline_apply(const struct baseline *baseline, struct run *run, const stru
                          reading);
         }
     }
-    if (!run_is_complete(run))
-        return;
-    for (unsigned i = 0; i < baseline->entries->len; i++) {
+    bool complete = run_is_complete(run);
+    for (unsigned i = 0; complete && i < baseline->entries->len; i++) {
         const struct entry *entry = &g_array_index(baseline->entries, struct entry, i);
         if (seen[i])
             continue;
@@ -197,6 +196,7 @@ void baseline_apply(const struct baseline *baseline, struct run *run, const stru
                                .verdict = VERDICT_SKIP};
         g_array_append_val(run->tests, missing);
     }
+    g_free(seen);
 }
 
 static void write_entry(FILE *file, const struct test *test, const struct reading *reading)

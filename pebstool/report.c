@@ -33,7 +33,7 @@ static void put_page(FILE *file, const GPtrArray *runs, const struct reading *re
             "<title>pebscheck report</title><style>%s</style></head><body>\n",
             page_style);
     put_heading(file, runs, reading);
-    g_autofree struct page_log *logs = g_new(struct page_log, runs->len);
+    struct page_log *logs = g_new(struct page_log, runs->len);
     for (unsigned i = 0; i < runs->len; i++)
         logs[i] = (struct page_log){runs->pdata[i], digest_run(runs->pdata[i], reading), i + 1};
     put_matrix(file, logs, runs->len);
@@ -42,6 +42,7 @@ static void put_page(FILE *file, const GPtrArray *runs, const struct reading *re
         put_machine(file, &logs[i], reading, runs->len == 1 || run_status(logs[i].run) != STATUS_PASSED);
         g_ptr_array_unref(logs[i].kinds);
     }
+    g_free(logs);
     fputs("</body></html>\n", file);
 }
 

@@ -4,7 +4,7 @@ load ../support
 bats_require_minimum_version 1.5.0
 
 setup() {
-    command -v lava-run && ((EUID == 0)) || skip "lava-run (lava-dispatcher) must be installed, and run as root"
+    [[ $(command -v lava-run) && $EUID == 0 ]] || skip "lava-run (lava-dispatcher) must be installed, and run as root"
     cd "$BATS_TEST_TMPDIR" || return
     cp "$PEBSCHECK_BUILD"/pebscheck{.bin,-model.so,-spr.settings} .
     sed -E "s#/usr/(share|lib)/pebscheck#$PWD#" "$ROOT/lava/qemu.yaml" >job.yaml

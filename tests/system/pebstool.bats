@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # pebstool on files. The logs in tests/logs/ were written by the kernel on the machine model, and are never rewritten.
+# shellcheck disable=SC2154 # boot sets $log
 load ../support
 bats_require_minimum_version 1.5.0
 
@@ -20,8 +21,8 @@ verdicts_by_pebstool() {
     [[ $output == *"not a hardware result"* ]]
     run -1 pebstool check fail.log
     run -3 pebstool check none.log
-    for log in pass.log fail.log none.log; do
-        same "$(verdicts_by_pebstool $log)" "$(sed -En 's/^# verdict=([a-z]+) test=([^ ]+).*/\1 \2/p' $log)"
+    for kept in pass.log fail.log none.log; do
+        same "$(verdicts_by_pebstool $kept)" "$(sed -En 's/^# verdict=([a-z]+) test=([^ ]+).*/\1 \2/p' $kept)"
     done
 }
 
@@ -41,8 +42,8 @@ verdicts_by_pebstool() {
 }
 
 @test "a passing log takes at most two seconds of a 115200-baud line" {
-    kept=$(fault_free_log dmr)
-    (($(wc -c <"$kept") <= 23000))
+    passing=$(fault_free_log dmr)
+    (($(wc -c <"$passing") <= 23000))
 }
 
 @test "the summary leads with the failure, expected beside observed" {
