@@ -44,18 +44,18 @@ static int compare_codes(const void *left, const void *right)
                                         : (a->value > b->value) - (a->value < b->value);
 }
 
-/* A code is produced if it is evidence and makes up a tenth of a test's words; the model's strays stay far below. */
+/* A code is produced if it names a source and makes up a tenth of a test's words; the model's strays stay far below. */
 static void add_produced_codes(GArray *codes, const struct measurement *measurement)
 {
-    struct judgement judgement = judge(measurement, &physical_reading);
-    enum operation operation = measurement->expectation.operation;
+    const struct judgement judgement = judge(measurement, &physical_reading);
+    const enum operation operation = measurement->expectation.operation;
     for (uint32_t i = 0; i < measurement->histogram.word_count; i++) {
         const struct word_count *word = &measurement->histogram.words[i];
-        struct meaning meaning = variant_meaning(measurement->variant, operation, word->raw);
         struct produced code = {measurement->variant, operation,
                                 variant_code(measurement->variant, operation, word->raw)};
-        if (classify_word(&measurement->expectation, &meaning) == WORD_EVIDENCE &&
-            word->count * 10 >= judgement.evidence && !g_array_binary_search(codes, &code, compare_codes, NULL)) {
+        if (variant_meaning(code.variant, operation, word->raw).certainty == CERTAINTY_KNOWN &&
+            word->count * 10 >= judgement.evidence + judgement.contradicting &&
+            !g_array_binary_search(codes, &code, compare_codes, NULL)) {
             g_array_append_val(codes, code);
             g_array_sort(codes, compare_codes);
         }
