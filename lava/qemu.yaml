@@ -13,9 +13,12 @@ context:
   memory: 2048
   extra_options:
     - -accel tcg -icount shift=0,sleep=off -machine q35 -cpu max,vendor=GenuineIntel,la57=off -no-reboot
-    - -smp 8,sockets=1,cores=8,threads=1
-    - -object memory-backend-ram,id=node0,size=1G -numa node,nodeid=0,memdev=node0,cpus=0-3
-    - -object memory-backend-ram,id=node1,size=1G -numa node,nodeid=1,memdev=node1,cpus=4-7
+    - -smp 1,maxcpus=133,sockets=1,cores=133,threads=1
+    - -device max-x86_64-cpu,apic-id=1 -device max-x86_64-cpu,apic-id=2 -device max-x86_64-cpu,apic-id=4
+    - -device max-x86_64-cpu,apic-id=128 -device max-x86_64-cpu,apic-id=129
+    - -device max-x86_64-cpu,apic-id=130 -device max-x86_64-cpu,apic-id=132
+    - -object memory-backend-ram,id=node0,size=1G -numa node,nodeid=0,memdev=node0,cpus=0-127
+    - -object memory-backend-ram,id=node1,size=1G -numa node,nodeid=1,memdev=node1,cpus=128-132
     - -numa dist,src=0,dst=1,val=21
 
 timeouts:

@@ -15,7 +15,8 @@ import os, yaml
 context = yaml.safe_load(open("job.yaml"))["context"]
 qemu = {"command": os.path.abspath("console"), "extra": context["extra_options"],
         "options": ["-nographic -monitor none -nic none -m %d" % context["memory"]]}
-print(yaml.dump({"available_architectures": ["amd64"], "constants": {"spawn_maxread": 4092}, "actions": {
+constants = {"spawn_maxread": 4092, "failure_retry": 1, "boot_retry": 1}
+print(yaml.dump({"available_architectures": ["amd64"], "constants": constants, "actions": {
     "deploy": {"methods": {"image": None}}, "boot": {"methods": {"qemu": {"parameters": qemu}}}}}))' >device.yaml
 }
 
