@@ -93,7 +93,8 @@ static void add_cpus(struct command *command, const struct spec *spec)
 
 gboolean hardware_add_arguments(struct command *command, const struct spec *spec, GError **error)
 {
-    command_add(command, "-machine", "q35", NULL);
+    // Under -icount, firmware takes half a second to find the SATA ports empty.
+    command_add(command, "-machine", "q35,sata=off", NULL);
     add_cpus(command, spec);
     add_memory(command, spec);
     return !spec->has_regions || add_region_table(command, spec, error);

@@ -13,9 +13,9 @@ enum { LEAF_DESCRIPTORS = 2, LEAF_POWER = 6, LEAF_XSAVE = 0xD, LEAF_ADDRESS_TRAN
 #define ECX_HYPERVISOR (1U << 31)
 #define ECX_MODELLED   (1U << 2 | 1U << 15)  // DTES64, PDCM
 #define EDX_MODELLED   (1U << 21 | 1U << 28) // DS, HTT
-// Leaf 7: CLDEMOTE; the TSX controls, hybrid, architectural LBR, ARCH_CAPABILITIES, SSBD; leaf 0x23.
+// Leaf 7: CLDEMOTE; the TSX controls, hybrid, architectural LBR, SPEC_CTRL, ARCH_CAPABILITIES, SSBD; leaf 0x23.
 #define MORE_ECX_MODELLED  (1U << 25)
-#define MORE_EDX_MODELLED  (1U << 11 | 1U << 13 | 1U << 15 | 1U << 19 | 1U << 29 | 1U << 31)
+#define MORE_EDX_MODELLED  (1U << 11 | 1U << 13 | 1U << 15 | 1U << 19 | 1U << 26 | 1U << 29 | 1U << 31)
 #define MORE_EAX1_MODELLED (1U << 8)
 
 static bool has_subleaves(uint32_t number)

@@ -157,6 +157,9 @@ static struct tlb_entry *walk_and_keep(struct tlb *tlb, uint64_t address)
 
 enum walk tlb_refill(struct tlb *tlb, uint64_t address)
 {
+    enum { REFILLS_A_RESIZE = 1 << 14 };
+    if (++tlb->refills % REFILLS_A_RESIZE == 0)
+        shim_let_tlb_grow(tlb->cpu);
     const struct tlb_entry *entry = find_any_size(tlb, address);
     enum walk walk = NO_WALK;
     if (!entry) {

@@ -26,7 +26,7 @@ struct tlb {
     struct tlb_entry near[NEAR_ENTRIES]; // each for 4 KiB, whatever the page's size
     uint64_t generation;                 // in every tag, so that a flush need not visit them
     struct tlb_entry second[STLB_SETS][STLB_WAYS];
-    uint64_t pat;
+    uint64_t pat, refills;
     struct qemu_cpu *cpu;
 };
 

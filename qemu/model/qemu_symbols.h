@@ -44,6 +44,7 @@ struct qemu_memory_place;
     X(void, cpu_x86_inject_mce, (void *, struct qemu_cpu *, int, uint64_t, uint64_t, uint64_t, uint64_t, int))         \
     X(void, qemu_mutex_lock_iothread_impl, (const char *, int))                                                        \
     X(void, qemu_mutex_unlock_iothread, (void))                                                                        \
+    X(void, tlb_flush, (struct qemu_cpu *))                                                                            \
     X(void, tb_flush, (struct qemu_cpu *))                                                                             \
     X(void, cpu_physical_memory_rw, (uint64_t, void *, uint64_t, bool))                                                \
     X(int, cpu_memory_rw_debug, (struct qemu_cpu *, uint64_t, void *, size_t, bool))                                   \

@@ -176,6 +176,11 @@ void shim_translate_again(struct qemu_cpu *cpu)
     tb_flush(cpu);
 }
 
+void shim_let_tlb_grow(struct qemu_cpu *cpu)
+{
+    tlb_flush(cpu);
+}
+
 bool shim_access_is_store(uint32_t access)
 {
     return qemu_plugin_mem_is_store(access);

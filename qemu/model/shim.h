@@ -44,6 +44,9 @@ void shim_before_instruction(struct qemu_instruction *instruction, shim_callback
 void shim_after_access(struct qemu_instruction *instruction, shim_access_callback *callback, void *context);
 void shim_translate_again(struct qemu_cpu *cpu);
 
+// QEMU's own TLB starts small, and grows only when it is flushed while crowded. The guest sees nothing of this.
+void shim_let_tlb_grow(struct qemu_cpu *cpu);
+
 bool shim_access_is_store(uint32_t access);
 // The name of the device that an access has just reached; NULL for memory of any sort.
 const char *shim_access_device(uint32_t access, uint64_t address);
