@@ -46,6 +46,7 @@ closed_logs() {
 
 # Adds the QR codes of one more screenshot to codes.txt, and succeeds once none is missing.
 photographs_are_complete() {
+    sleep 1
     monitor 'screendump screen.ppm'
     zbarimg --quiet --nodbus -Sdisable -Sqrcode.enable screen.ppm >>codes.txt &&
         ! pebstool check codes.txt 2>&1 | grep -q 'photographs lack'

@@ -34,6 +34,14 @@ static gboolean add_uart(struct command *command, const char *port, GError **err
     return g_str_equal(port, "none") || refuse(error, "--serial takes com1 to com4, or none");
 }
 
+// The model skips the time in which all CPUs halt, but a page must stay on the screen for long enough to be seen.
+static void add_screen(struct command *command)
+{
+    command_add(command, "-device", "VGA", NULL);
+    if (g_ptr_array_find_with_equal_func(command->arguments, "-icount", g_str_equal, NULL))
+        command_add(command, "-icount", "sleep=on", NULL);
+}
+
 gboolean board_add_arguments(struct command *command, GError **error)
 {
     if (memory_mib < 0 || cpu_count < 0)
@@ -41,7 +49,7 @@ gboolean board_add_arguments(struct command *command, GError **error)
     if (!add_uart(command, serial_port ? serial_port : "com1", error))
         return FALSE;
     if (has_screen)
-        command_add(command, "-device", "VGA", NULL);
+        add_screen(command);
     command_add(command, "-display", "none", "-no-reboot", "-device", "isa-debug-exit,iobase=0xf4", NULL);
     for (char **argument = extra_arguments; argument && *argument; argument++)
         command_add(command, *argument, NULL);

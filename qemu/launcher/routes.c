@@ -113,9 +113,15 @@ static gboolean boot_ipxe(struct command *command, const char *ipxe, const char 
     return TRUE;
 }
 
+// A first script spares iPXE's prompt and its waits for other servers, which it spends spinning. It also spins on
+// the RTC to gather entropy, which takes a minute in instruction-counted time.
 static gboolean boot_ipxe_bios(struct command *command, const char *kernel_options, GError **error)
 {
-    return boot_ipxe(command, IPXE_BIOS, kernel_options, error);
+    static const char first[] = "#!ipxe\nset 175.176:int8 1\nifconf -c dhcp\nchain ${filename}\n"; // no ProxyDHCP
+    g_autofree char *path = command_temporary_file(command, "first.ipxe", first, strlen(first), error);
+    if (path)
+        command_add(command, "-initrd", path, "-rtc", "clock=host", NULL);
+    return path && boot_ipxe(command, IPXE_BIOS, kernel_options, error);
 }
 
 static gboolean boot_ipxe_uefi(struct command *command, const char *kernel_options, GError **error)
