@@ -3,11 +3,12 @@
 
 #include "lib/bits.h"
 
+enum { ENTRY_BASE = 8, ENTRY_SIZE = 16 }; /* in both tables */
+
 /* Whether an entry covers the range's start. Either way, the range is cut at the entry's next edge. */
 static bool cut_at_entry(struct memory_range *range, const struct acpi_entry *entry)
 {
-    enum { BASE = 8, SIZE = 16 }; /* in both tables */
-    uint64_t base = read_field(entry->bytes, BASE, 8), size = read_field(entry->bytes, SIZE, 8);
+    uint64_t base = read_field(entry->bytes, ENTRY_BASE, 8), size = read_field(entry->bytes, ENTRY_SIZE, 8);
     if (base > range->base && size) {
         range->size = smaller(range->size, base - range->base);
     } else if (base <= range->base && range->base - base < size) {
@@ -17,12 +18,16 @@ static bool cut_at_entry(struct memory_range *range, const struct acpi_entry *en
     return false;
 }
 
+/* Firmware may lay one entry for future hot-plugging over the modules that are present, so the narrowest counts. */
 static void find_node(struct memory_range *range, const uint8_t *srat)
 {
     enum { FLAGS = 28, NON_VOLATILE = 1 << 2 };
+    uint64_t narrowest = UINT64_MAX;
     for (struct acpi_entry entry = {0}; acpi_next_entry(srat, &entry);) {
-        if (entry.type != SRAT_MEMORY || acpi_srat_node(srat, &entry) < 0 || !cut_at_entry(range, &entry))
+        if (entry.type != SRAT_MEMORY || acpi_srat_node(srat, &entry) < 0 || !cut_at_entry(range, &entry) ||
+            read_field(entry.bytes, ENTRY_SIZE, 8) > narrowest)
             continue;
+        narrowest = read_field(entry.bytes, ENTRY_SIZE, 8);
         range->node = acpi_srat_node(srat, &entry);
         if (range->use == MEMORY_SPECIAL && entry.bytes[FLAGS] & NON_VOLATILE)
             range->use = MEMORY_PERSISTENT;

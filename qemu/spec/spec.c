@@ -51,8 +51,9 @@ static void read_memory(struct spec *spec, struct settings *settings)
     if (expander && spec->node_count < RANGE_LIMIT)
         spec->nodes[spec->node_count++] = (struct node_spec){.socket = 0, .has_cpus = false, .far = far};
     spec->ram_bytes = settings_number(settings, "run", "memory-mib", 2048) * MIB;
-    // Plugged memory starts at the next GiB. Each socket's goes with its first node.
-    uint64_t base = (lay_out_ram(spec, settings) + GIB - 1) / GIB * GIB;
+    // QEMU's room for plugged memory starts at the next GiB. One more keeps it apart from the flash in the memory map.
+    // Each socket's goes with its first node.
+    uint64_t base = (lay_out_ram(spec, settings) + GIB - 1) / GIB * GIB + GIB;
     uint64_t bytes = settings_number(settings, "machine", "persistent-mib", 0) * MIB;
     for (unsigned node = 0; node < spec->node_count; node++) {
         if (!spec->nodes[node].has_cpus || (node && spec->nodes[node].socket == spec->nodes[node - 1].socket))

@@ -77,6 +77,10 @@ static void add_cpu_tables(uint32_t count)
         put(entry + 16, 4 * GIB, 8);
         put(entry + 28, 1, 4);
     }
+    size_t room_for_plugging = add_entry(1, 40);
+    put(room_for_plugging + 8, 8 * GIB, 8);
+    put(room_for_plugging + 16, 64 * GIB, 8);
+    put(room_for_plugging + 28, 3, 4);
     end_table(ACPI_SRAT);
 
     put(begin_table(ACPI_SLIT, "SLIT", 1, 44) + 36, 2, 8);
