@@ -53,19 +53,30 @@ static enum verdict attempt(struct job *job)
     return judge(&stage->result->measurement, &physical_reading).verdict;
 }
 
+/* A cache on the memory's side can fill up between the witnesses and the samples. The next witnesses then show it. */
+static bool explained_by_drift(struct measurement earlier, const struct measurement *later)
+{
+    bool drifted = later->expectation.outcome_count > earlier.expectation.outcome_count;
+    earlier.expectation = later->expectation;
+    return drifted && judge(&earlier, &physical_reading).verdict != VERDICT_FAIL;
+}
+
 /* A malformed record needs no second look; words that contradict get one, on fresh lines. */
 static void attempt_and_confirm(struct job *job)
 {
     struct stage *stage = &job->stage;
+    struct result *result = stage->result;
     if (attempt(job) != VERDICT_FAIL || stage_troubled(stage))
         return;
-    const struct measurement first = stage->result->measurement;
+    const struct measurement first = result->measurement;
+    const struct witness_choice first_events = result->events;
     expect_afresh(stage);
-    stage->result->confirmed = attempt(job) == VERDICT_FAIL;
-    if (!stage->result->confirmed && !stage_troubled(stage)) {
-        stage->result->measurement = first;
-        stage_give_up(stage, TROUBLE_DISTURBED, "the words contradicted the placement, but not again on fresh lines");
-    }
+    result->confirmed = attempt(job) == VERDICT_FAIL;
+    if (result->confirmed || stage_troubled(stage) || explained_by_drift(first, &result->measurement))
+        return;
+    result->measurement = first;
+    result->events = first_events;
+    stage_give_up(stage, TROUBLE_DISTURBED, "the words contradicted the placement, but not again on fresh lines");
 }
 
 static void run_scenario(struct job *job)
