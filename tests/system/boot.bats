@@ -38,7 +38,7 @@ arrives_by() {
 
 @test "128 MiB of RAM are enough" {
     boot 0 --machine skl --memory 128 -- 'only=load.l?,load.dram.local,load.uc,load.stlb-miss'
-    same "$(tests_with pass | wc -w)" 7
+    same "$(tests_with pass | wc -w)" 8
 }
 
 @test "with 16 GiB, memory above 4 GiB is used" {
