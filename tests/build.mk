@@ -17,8 +17,15 @@ $(UNIT_TESTS): $(BUILD)/unit/%: $(BUILD)/sanitized/tests/unit/%.o $(BUILD)/sanit
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZE) $(filter %.o,$^) $(filter %.a,$^) $(UNIT_LIBS) -o $@
 
+$(BUILD)/kernel/probe.elf: linker.ld $(call kernel_objects,$(MULTIBOOT_ONLY) tests/system/probe.c) \
+                           $(filter-out %/kernel/main.o,$(KERNEL_OBJECTS))
+	$(call link_kernel,--entry multiboot_entry)
+
+$(BUILD)/probe.bin: $(BUILD)/kernel/probe.elf
+	objcopy -O binary $< $@
+
 .PHONY: test test-programs
-test-programs: $(UNIT_TESTS) $(BUILD)/swap-codes
+test-programs: $(UNIT_TESTS) $(BUILD)/swap-codes $(BUILD)/probe.bin
 
 test:
 	@tools/packages install build run test

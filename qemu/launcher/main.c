@@ -69,7 +69,7 @@ static gboolean add_kernel(struct command *command, GError **error)
 
 static int launch(struct command *command, GError **error)
 {
-    command_add(command, "qemu-system-x86_64", "-nodefaults", "-no-user-config", "-accel", "tcg", NULL);
+    command_add(command, "qemu-system-x86_64", "-nodefaults", "-no-user-config", "-accel", "tcg", "-nic", "none", NULL);
     if (!machine_add_arguments(command, error) || !add_kernel(command, error) || !board_add_arguments(command, error))
         return EXIT_WRONG_CALL;
     char **qemu = (char **)command->arguments->pdata;

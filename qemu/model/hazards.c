@@ -47,9 +47,10 @@ void hazards_check_mapping(const struct tlb *tlb, const struct mapping *mapping,
 
 void hazards_check_device_read(const char *device, uint64_t physical, unsigned size)
 {
-    // PCI configuration space, the HPET, and the I/O and local APICs, as QEMU names them.
-    static const char *const safe[] = {"pcie-mmcfg-mmio", "hpet", "ioapic", "apic-msi", NULL};
-    if (!g_strv_contains(safe, device))
+    // PCI configuration space and the I/O and local APICs, as QEMU names them. The HPET fills no page, and has no name.
+    static const char *const safe[] = {"pcie-mmcfg-mmio", "ioapic", "apic-msi", NULL};
+    const uint64_t hpet = 0xFED00000, hpet_bytes = 0x400;
+    if (!g_strv_contains(safe, device) && physical - hpet >= hpet_bytes)
         shim_stop("unsafe device read: %#lx (%s) is a hole in the map, or a register that reading may change", physical,
                   device);
     if (size != sizeof(uint32_t) || physical % size)

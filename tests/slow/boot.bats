@@ -13,7 +13,7 @@ plain_qemu() {
     log=$PWD/stdout
     mkfifo monitor.in
     : >monitor.out
-    timeout 600 qemu-system-x86_64 -nodefaults -accel tcg -machine q35 -cpu max -smp 2 -m 512 -display none \
+    timeout 600 qemu-system-x86_64 -nodefaults -nic none -accel tcg -machine q35 -cpu max -smp 2 -m 512 -display none \
         -serial "file:$log" -monitor pipe:monitor "$@" 3>&- &
     # shellcheck disable=SC2034
     launcher=$!
