@@ -31,4 +31,4 @@ lint-objects: $(LINUX)/init $(LINUX)/judge
 test-linux:
 	@tools/packages install build run test
 	@$(MAKE) -s -j$$(nproc) linux-images
-	@tests/run tests/linux/linux.bats
+	@tests/run $(wildcard tests/linux/*.bats)

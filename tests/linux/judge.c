@@ -73,12 +73,15 @@ static void add_groups(struct fields *fields, const struct sample *record)
     }
 }
 
-/* Linux drops the records of its own accesses, so the search goes on to the next with this IP and address. */
-static const struct sample *find_record(struct judge *judge, const struct fields *linux_sample)
+/* Linux drops the records of its own accesses. Before format 3, it also drops a load whose status it had just cleared.
+ */
+static const struct sample *find_record(struct judge *judge, const struct fields *linux_sample,
+                                        enum operation operation)
 {
     for (unsigned index = judge->next_record; index < judge->records->len; index++) {
         const struct sample *record = &g_array_index(judge->records, struct sample, index);
-        if (record->ip == linux_sample->values[FIELD_IP] && record->address == linux_sample->values[FIELD_ADDRESS]) {
+        if ((record->applicable_counters || operation == OPERATION_STORE) &&
+            record->ip == linux_sample->values[FIELD_IP] && record->address == linux_sample->values[FIELD_ADDRESS]) {
             judge->next_record = index + 1;
             return record;
         }
@@ -88,10 +91,10 @@ static const struct sample *find_record(struct judge *judge, const struct fields
 
 static void compare_with_ours(struct judge *judge, const struct fields *theirs)
 {
-    const struct sample *record = find_record(judge, theirs);
+    enum operation operation = g_str_has_prefix(judge->pattern.name, "store.") ? OPERATION_STORE : OPERATION_LOAD;
+    const struct sample *record = find_record(judge, theirs, operation);
     struct fields ours = {0};
     if (record) {
-        enum operation operation = g_str_has_prefix(judge->pattern.name, "store.") ? OPERATION_STORE : OPERATION_LOAD;
         ours = (struct fields){
             {record->ip, record->address, variant_data_src(judge->variant, operation, record->source), record->latency},
             PLAIN_FIELDS};
@@ -163,10 +166,8 @@ static void begin_kind(struct judge *judge, char **words)
 
 static void begin_pattern(struct judge *judge, char **words)
 {
-    const uint64_t *numbers = (struct fields[])
-    {
-        read_numbers(words[2])
-        } -> values;
+    const struct fields fields = read_numbers(words[2]);
+    const uint64_t *numbers = fields.values;
     judge->pattern = (struct pattern){.ip = numbers[0], .first = numbers[1], .stride = numbers[2], .count = numbers[3]};
     g_strlcpy(judge->pattern.name, words[1], sizeof judge->pattern.name);
 }

@@ -36,9 +36,10 @@ static bool describe_event(const char *pmu, const char *name, struct perf_event_
     return true;
 }
 
+/* For the CPU, not the task: up to Haswell, Linux lengthens what is left of the period each time the task returns. */
 static int open_event(struct perf_event_attr *attributes, int cpu, int leader)
 {
-    long descriptor = syscall(SYS_perf_event_open, attributes, 0, cpu, leader, 0);
+    long descriptor = syscall(SYS_perf_event_open, attributes, -1, cpu, leader, 0);
     if (descriptor < 0)
         err(1, "opening event 0x%llx", attributes->config);
     return (int)descriptor;
