@@ -32,7 +32,7 @@ static bool prints(FILE *output, const char *wanted)
 static void time_once(struct timed *timed)
 {
     g_auto(GStrv) words = words_of(timed->command);
-    int input = open(timed->input ? timed->input : "/dev/null", O_RDONLY | O_CLOEXEC), output, status;
+    int input = open(timed->input ? timed->input : "/dev/null", O_RDONLY | O_CLOEXEC), output = -1, status;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
                         G_SPAWN_STDERR_TO_DEV_NULL | (timed->until ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL);
     g_autoptr(GTimer) timer = g_timer_new();

@@ -51,7 +51,7 @@ void tune_placement(struct stage *stage, const struct supply *supplies, size_t s
     const struct plan *plan = stage->plan;
     enum loop loop = plan->scenario->loop;
     bool effort_matters = scenario_evicts(plan->scenario) || loop == LOOP_RACE_L1 || loop == LOOP_RACE_L2;
-    size_t candidates = supply_count * (effort_matters ? COUNT_OF(efforts) : 1), best = 0;
+    size_t candidates = supply_count * (effort_matters ? COUNT_OF(efforts) : 1), best_supply = 0, best_effort = 0;
     struct witness_choice choice = choose_place_witness(stage->cpu->core, &plan->expectation, plan->places);
 
     uint32_t best_share = 0;
@@ -60,12 +60,13 @@ void tune_placement(struct stage *stage, const struct supply *supplies, size_t s
         uint32_t share = witnessed_share(count(stage, &choice, PILOT_ACCESSES));
         /* A dearer effort has to earn its place. */
         if (i == 0 || share > best_share + 5 * PERCENT) {
-            best = i;
+            best_supply = i % supply_count;
+            best_effort = i / supply_count;
             best_share = share;
         }
     }
-    stage->result->effort = (uint32_t)(best / supply_count);
-    stage_take_lines(stage, &supplies[best % supply_count], efforts[best / supply_count]);
+    stage->result->effort = (uint32_t)best_effort;
+    stage_take_lines(stage, &supplies[best_supply], efforts[best_effort]);
 }
 
 enum timed_lines { TIMED_TARGETS, TIMED_HOT, TIMED_COLD };

@@ -209,7 +209,7 @@ static void finish(const struct planner *planner, struct plan *plan)
     planner->visit(planner->context, plan);
 }
 
-static uint8_t region_mask(int16_t region)
+static uint8_t region_mask(int region)
 {
     return (uint8_t)(region >= 0 && region < REGIONS_IN_A_WORD ? BIT(region) : REGION_ANY);
 }
@@ -222,7 +222,7 @@ static int64_t region_number(const struct planner *planner, const struct memory_
     if (range->local_region == REGION_UNKNOWN)
         return range->node == NODE_UNKNOWN || node_has_cpus(planner->machine, range->node) ? -1 : range->node;
     bool remote = locality_of(planner->machine, planner->cpu, range) == LOCALITY_REMOTE;
-    int16_t region = remote ? range->remote_region : range->local_region;
+    int region = remote ? range->remote_region : range->local_region;
     return region_mask(region) == REGION_ANY ? -1 : region;
 }
 

@@ -90,7 +90,7 @@ GArray *dump_parse(const char *text, size_t size, GError **error)
 GArray *dump_load(const char *path, GError **error)
 {
     FILE *file = fopen(path, "rbe");
-    g_autofree char *text = g_malloc(SIZE_LIMIT + 1);
+    char *text = g_malloc(SIZE_LIMIT + 1);
     size_t size = file ? fread(text, 1, SIZE_LIMIT + 1, file) : 0;
     GArray *dump = NULL;
     if (!file || ferror(file))
@@ -101,6 +101,7 @@ GArray *dump_load(const char *path, GError **error)
         dump = dump_parse(text, size, error);
     if (file)
         fclose(file);
+    g_free(text);
     return dump;
 }
 

@@ -177,7 +177,7 @@ struct block *code_analyse(const struct qemu_block *translation, enum ring ring)
     static struct flow flows[BLOCK_LIMIT];
     ZydisDecoder decoder;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    size_t length = MIN(shim_block_length(translation), BLOCK_LIMIT);
+    uint16_t length = (uint16_t)MIN(shim_block_length(translation), BLOCK_LIMIT);
     struct block *block = g_malloc0(sizeof *block + length * sizeof block->instructions[0]);
     for (uint16_t i = 0; i < length; i++) {
         const struct qemu_instruction *source = shim_block_instruction(translation, i);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The whole suite on the model, posing as each real machine that is supported.
+# shellcheck disable=SC2154 # support.bash sets $log
 load ../support
 
 passes_as() {

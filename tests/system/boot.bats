@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The images, the ways in, and machines of unusual sizes.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2154 # support.bash sets $log
 load ../support
 load ../live_machine
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Faults of the data source, the placement and the machine. records.bats has those of the record.
+# shellcheck disable=SC2154 # support.bash sets $log
 load ../support
 
 @test "two codes swapped: the tests of both fail, with all that it takes to settle it" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The machine model is as awkward and as strict as silicon. probe.c has the steps.
+# shellcheck disable=SC2154 # support.bash sets $log
 load ../support
 
 # Usage: probe MACHINE STEP...

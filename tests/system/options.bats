@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The kernel's options, as docs/options.md has them.
+# shellcheck disable=SC2154 # support.bash sets $log
 load ../support
 
 @test "only= and skip= match with or without the kind" {

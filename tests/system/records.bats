@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Faults of the record, the buffer and the PMU's registers. machines.bats has the fault-free runs.
+# shellcheck disable=SC2154 # support.bash sets $log
 load ../support
 
 # Usage: only_these_fail MACHINE FAULT TEST...
