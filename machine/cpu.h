@@ -35,9 +35,12 @@ enum { NODE_UNKNOWN = -1 };
 
 struct cpu {
     uint32_t apic_id, core_id, socket;
+    struct {
+        uint8_t core, l2, l3, socket;
+    } id_widths; /* how many low bits of the APIC ID differ within each */
     uint32_t signature, core_type, microcode;
     int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
-    bool online;  /* it started and still answers; nothing but the APIC ID is valid if it never did */
+    bool online;  /* it started and still answers; if it never did, only its place is known */
     uint8_t kind; /* for machine_kind_of() */
     bool forced;  /* the user chose the core with kind= */
     bool has_clflushopt, has_cldemote, has_ssbd;
@@ -55,3 +58,6 @@ struct cpu {
 
 /* `forced` is NULL, or the core that the user named with kind=. */
 void cpu_identify(struct cpu *cpu, const struct cpu_probe *probe, const struct core *forced);
+
+/* The core, caches and socket of a CPU that cannot be asked, from its APIC ID and the layout of a neighbour. */
+void cpu_locate_like(struct cpu *cpu, const struct cpu *neighbour);

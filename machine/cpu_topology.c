@@ -20,6 +20,8 @@ static void place(struct cpu *cpu, uint32_t apic_id, unsigned thread_width, unsi
     cpu->apic_id = apic_id;
     cpu->core_id = first_id_of_group(apic_id, thread_width);
     cpu->socket = apic_id >> socket_width;
+    cpu->id_widths.core = (uint8_t)thread_width;
+    cpu->id_widths.socket = (uint8_t)socket_width;
 }
 
 static bool place_by_levels(struct cpu *cpu, const struct cpu_probe *probe, uint32_t number)
@@ -58,11 +60,14 @@ static void read_caches(struct cpu *cpu, const struct cpu_probe *probe)
         if (type == 0)
             break;
         cpu->has_edram |= level == 4;
+        const unsigned width = width_of(bits(cache.eax, 25, 14) + 1);
+        if (level == 2 || level == 3)
+            *(level == 2 ? &cpu->id_widths.l2 : &cpu->id_widths.l3) = (uint8_t)width;
         if (type != CACHE_INSTRUCTIONS && levels[level])
             *levels[level] = (struct cache){
                 .size = ways * (bits(cache.ebx, 21, 12) + 1) * (bits(cache.ebx, 11, 0) + 1) * (cache.ecx + UINT64_C(1)),
                 .ways = (uint32_t)ways,
-                .id = first_id_of_group(cpu->apic_id, width_of(bits(cache.eax, 25, 14) + 1)),
+                .id = first_id_of_group(cpu->apic_id, width),
                 .inclusive = cache.edx & BIT(1),
             };
     }
@@ -77,4 +82,11 @@ void cpu_locate(struct cpu *cpu, const struct cpu_probe *probe)
     if (!place_by_levels(cpu, probe, 0x1f) && !place_by_levels(cpu, probe, 0xb))
         place_by_counts(cpu, probe);
     read_caches(cpu, probe);
+}
+
+void cpu_locate_like(struct cpu *cpu, const struct cpu *neighbour)
+{
+    place(cpu, cpu->apic_id, neighbour->id_widths.core, neighbour->id_widths.socket);
+    cpu->l2 = (struct cache){neighbour->l2.size, .id = first_id_of_group(cpu->apic_id, neighbour->id_widths.l2)};
+    cpu->l3 = (struct cache){neighbour->l3.size, .id = first_id_of_group(cpu->apic_id, neighbour->id_widths.l3)};
 }

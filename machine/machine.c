@@ -17,13 +17,24 @@ static void assign_nodes(struct machine *machine)
     }
 }
 
+/* So that the tests which need such a CPU are inconclusive, rather than skipped as if the machine had none. */
+static void locate_silent_cpu(struct cpu *silent, const struct machine *machine)
+{
+    const struct cpu *nearest = NULL;
+    for (const struct cpu *cpu = machine->cpus; cpu < machine->cpus + machine->cpu_count; cpu++)
+        if (cpu->online && (!nearest || (cpu->apic_id ^ silent->apic_id) < (nearest->apic_id ^ silent->apic_id)))
+            nearest = cpu;
+    if (nearest)
+        cpu_locate_like(silent, nearest);
+}
+
 static uint32_t count_sockets(const struct machine *machine)
 {
     uint32_t count = 0;
     for (int64_t last = -1;; count++) {
         int64_t next = INT64_MAX;
         for (const struct cpu *cpu = machine->cpus; cpu < machine->cpus + machine->cpu_count; cpu++)
-            if (cpu->online && cpu->socket > last && cpu->socket < next)
+            if (cpu->socket > last && cpu->socket < next)
                 next = cpu->socket;
         if (next == INT64_MAX)
             return count;
@@ -75,10 +86,12 @@ void machine_describe(struct machine *machine, struct cpu *cpus, uint32_t cpu_co
 {
     *machine = (struct machine){.cpus = cpus, .cpu_count = cpu_count, .platform = platform};
     assign_nodes(machine);
-    machine->sockets = count_sockets(machine);
     for (uint32_t cpu = 0; cpu < cpu_count; cpu++)
         if (cpus[cpu].online)
             join_kind(machine, cpu);
+        else
+            locate_silent_cpu(&cpus[cpu], machine);
+    machine->sockets = count_sockets(machine);
     for (uint32_t kind = 0; kind < machine->kind_count; kind++)
         name_kind(machine, kind);
 }

@@ -32,7 +32,7 @@ void stage_give_up(struct stage *stage, enum trouble trouble, const char *format
 void stage_note_silence(struct stage *stage, uint32_t cpu)
 {
     if (cpu != NO_CPU)
-        stage_give_up(stage, TROUBLE_DISTURBED, "CPU %u stopped answering", cpu);
+        stage_give_up(stage, TROUBLE_DISTURBED, "CPU %u does not answer", cpu);
 }
 
 static struct lines take_lines(const struct stage *stage)

@@ -66,7 +66,7 @@ static const char *choose_cpus(const struct planner *planner, struct plan *plan)
         [RELATION_MODULE] = "no other core shares this L2",
         [RELATION_PEER] = "no other L2 under this L3",
         [RELATION_OTHER_CA] = "no other caching agent in this socket",
-        [RELATION_REMOTE] = "no CPU of another socket is running",
+        [RELATION_REMOTE] = "one socket",
     };
     const struct plan_overrides *overrides = planner->overrides;
     enum relation relation = plan->scenario->relation;

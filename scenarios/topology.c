@@ -22,10 +22,10 @@ uint32_t find_related_cpu(const struct machine *machine, uint32_t cpu, enum rela
     int best_likeness = -1;
     for (uint32_t i = 0; i < machine->cpu_count; i++) {
         const struct cpu *other = &machine->cpus[i];
-        if (!other->online || !other->core || relation_between(self, other) != relation ||
+        if ((other->online && !other->core) || relation_between(self, other) != relation ||
             (apart_from != NO_CPU && other->l2.id == machine->cpus[apart_from].l2.id))
             continue;
-        int likeness = 2 * (other->node == self->node) + (other->core == self->core);
+        int likeness = 4 * other->online + 2 * (other->node == self->node) + (other->core == self->core);
         if (likeness > best_likeness) {
             best = i;
             best_likeness = likeness;
@@ -37,7 +37,7 @@ uint32_t find_related_cpu(const struct machine *machine, uint32_t cpu, enum rela
 static const struct cpu *cpu_of_node(const struct machine *machine, int64_t node)
 {
     for (uint32_t i = 0; i < machine->cpu_count && node != NODE_UNKNOWN; i++)
-        if (machine_kind_of(machine, i) && machine->cpus[i].node == node)
+        if (machine->cpus[i].node == node)
             return &machine->cpus[i];
     return NULL;
 }
@@ -57,7 +57,7 @@ static enum locality locality_by_distance(const struct machine *machine, uint32_
     for (uint32_t i = 0; i < machine->cpu_count; i++) {
         unsigned distance = platform_distance(machine->platform, machine->cpus[i].node, node);
         uint64_t *nearest = machine->cpus[i].socket == socket ? &nearest_local : &nearest_remote;
-        if (distance && machine_kind_of(machine, i))
+        if (distance)
             *nearest = smaller(*nearest, distance);
     }
     if (nearest_local == nearest_remote)
@@ -69,8 +69,7 @@ static enum locality locality_by_distance(const struct machine *machine, uint32_
 static bool node_spans_sockets(const struct machine *machine, const struct cpu *member)
 {
     for (uint32_t i = 0; i < machine->cpu_count; i++)
-        if (machine_kind_of(machine, i) && machine->cpus[i].node == member->node &&
-            machine->cpus[i].socket != member->socket)
+        if (machine->cpus[i].node == member->node && machine->cpus[i].socket != member->socket)
             return true;
     return false;
 }
@@ -84,7 +83,7 @@ enum locality locality_of(const struct machine *machine, uint32_t cpu, const str
     if (member)
         return member->socket == socket ? LOCALITY_LOCAL : LOCALITY_REMOTE;
     if (range->node != NODE_UNKNOWN && node_has_cpus(machine, range->node))
-        return LOCALITY_UNKNOWN; /* none of them started */
+        return LOCALITY_UNKNOWN; /* none of them can be addressed */
     return machine->sockets == 1 ? LOCALITY_LOCAL : locality_by_distance(machine, socket, range->node);
 }
 

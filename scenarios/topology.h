@@ -3,7 +3,10 @@
 
 #include "scenarios/plan.h"
 
-/* The best online CPU in that relation to `cpu` that shares no L2 with `apart_from` (or NO_CPU); NO_CPU if none. */
+/*
+ * The best CPU in that relation to `cpu` that shares no L2 with `apart_from` (or NO_CPU); NO_CPU if there is none.
+ * One that does not answer is the last choice.
+ */
 uint32_t find_related_cpu(const struct machine *machine, uint32_t cpu, enum relation relation, uint32_t apart_from);
 
 enum locality { LOCALITY_UNKNOWN, LOCALITY_LOCAL, LOCALITY_REMOTE };

@@ -72,16 +72,22 @@ never_fails() {
     [[ $(tests_with pass) == *snb.load.l2* ]]
 }
 
-@test "a CPU that never starts" {
-    never_fails --machine spr --fault cpu-never-starts=2 -- 'only=load.l2,load.peer.*'
+@test "a CPU that never starts is done without" {
+    boot 0 --machine spr --fault cpu-never-starts=2 -- 'only=load.l2,load.peer.*'
     grep -q '^# cpus_not_answering=2' "$log"
     [[ $(tests_with pass) == *glc.load.peer.dirty* ]]
 }
 
+@test "a test that cannot do without it is inconclusive, and not skipped" {
+    never_fails --machine lnl --fault cpu-never-starts -- 'only=load.l2,load.module.dirty'
+    same "$(tests_with inconclusive) / $(tests_with skip)" 'skt.load.module.dirty / lnc.load.module.dirty'
+    grep -q 'reason="CPU 4 does not answer"' "$log"
+}
+
 @test "a CPU that stops answering" {
-    never_fails --machine spr --fault cpu-stops=2 -- 'only=load.peer.*,load.dram.local'
-    grep -q 'reason="CPU 2 stopped answering"' "$log"
-    [[ $(tests_with pass) == *glc.load.dram.local* ]]
+    never_fails --machine spr --fault cpu-stops=2 -- 'only=load.peer.*,load.l3.shared,load.dram.local'
+    grep -q 'reason="CPU 2 does not answer"' "$log"
+    [[ $(tests_with pass) == *glc.load.dram.local* && -z $(tests_with skip) ]]
 }
 
 panics_inside_a_test() {

@@ -44,11 +44,12 @@ static int two_sockets(void **state)
         the.cpus[i] = (struct cpu){
             .online = true,
             .apic_id = cores[i] * 2 + (i == 2),
-            .core_id = cores[i],
+            .core_id = cores[i] * 2,
+            .id_widths = {1, 1, 6, 6},
             .socket = i % 2,
-            .l1 = {48 * KIB, 12, cores[i], false},
-            .l2 = {2 * MIB, 16, cores[i], false},
-            .l3 = {96 * MIB, 16, i % 2, false},
+            .l1 = {48 * KIB, 12, cores[i] * 2, false},
+            .l2 = {2 * MIB, 16, cores[i] * 2, false},
+            .l3 = {96 * MIB, 16, i % 2 * 64, false},
             .core = core,
             .variant = variant_named(core->variant),
         };
@@ -86,12 +87,22 @@ static void holders_are_chosen_by_cache_and_socket(void **state)
     assert_string_equal(plan_of("load.module.dirty").skip, "no other core shares this L2");
 }
 
-static void a_silent_cpu_is_passed_over(void **state)
+static void a_silent_cpu_is_the_last_choice(void **state)
 {
     (void)state;
     the.cpus[4].online = false;
     assert_int_equal(plan_of("load.peer.dirty").cpus[A], 6);
-    assert_string_equal(plan_of("load.l3.shared").skip, "too few L2 caches there for two holders");
+    assert_int_equal(plan_of("load.l3.shared").cpus[C], 4);
+}
+
+static void a_socket_that_never_started_is_still_there(void **state)
+{
+    (void)state;
+    for (uint32_t i = 1; i < CPUS; i += 2)
+        the.cpus[i] = (struct cpu){.apic_id = the.cpus[i].apic_id};
+    assert_int_equal(plan_of("load.remote.dirty").cpus[A], 1);
+    assert_string_equal(plan_of("load.remote.dirty").skip, "");
+    assert_int_equal(plan_of("load.dram.remote").homes[0]->node, 1);
 }
 
 static void another_node_of_the_socket_is_not_remote(void **state)
@@ -190,7 +201,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(holders_are_chosen_by_cache_and_socket, two_sockets),
-        cmocka_unit_test_setup(a_silent_cpu_is_passed_over, two_sockets),
+        cmocka_unit_test_setup(a_silent_cpu_is_the_last_choice, two_sockets),
+        cmocka_unit_test_setup(a_socket_that_never_started_is_still_there, two_sockets),
         cmocka_unit_test_setup(another_node_of_the_socket_is_not_remote, two_sockets),
         cmocka_unit_test_setup(interleaved_memory_may_be_of_either_socket, two_sockets),
         cmocka_unit_test_setup(a_socket_without_memory_still_tests_its_caches, two_sockets),
