@@ -11,7 +11,7 @@ EFI_CFLAGS    := -isystem /usr/include/efi -isystem /usr/include/efi/x86_64
 KERNEL_CFLAGS += $(BASE_CFLAGS) $(EFI_CFLAGS) $(call library_cflags,qrcodegen) -O2 -g -ffreestanding -fpie \
                  -mno-red-zone -mgeneral-regs-only -fno-stack-protector -fcf-protection=none -U_FORTIFY_SOURCE \
                  -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections
-KERNEL_LIBS   := $(foreach name,libz.a libqrcodegen.a libgnuefi.a,$(shell $(CC) -print-file-name=$(name)))
+KERNEL_LIBS    = $(foreach name,libz.a libqrcodegen.a libgnuefi.a,$(shell $(CC) -print-file-name=$(name)))
 KERNEL_FONT   := /usr/share/consolefonts/Lat15-Fixed16.psf.gz
 
 $(BUILD)/kernel/%.o: %.c | build-packages

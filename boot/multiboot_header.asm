@@ -50,6 +50,7 @@ LARGE_PAGE_SIZE  equ 2 << 20
 PRESENT_WRITABLE equ 0x03
 LARGE            equ 0x80
 CR4_PAE          equ 1 << 5
+CPUID_LONG_MODE  equ 1 << 29
 
 ; EAX holds the loader's magic number and EBX its information. There is no stack, and we do not know where we are.
 bits 32
@@ -64,6 +65,13 @@ multiboot_entry:
     sub ebp, OFFSET(.here)
     lea esp, [ebp + OFFSET(early_stack_top)]
     mov esi, eax
+
+    pushad
+    mov eax, 0x80000001
+    cpuid
+    test edx, CPUID_LONG_MODE
+    popad
+    jz refuse_old_cpu
 
     ; Map the low 4 GiB until memory_init(). The MTRRs keep devices uncached, as they did with paging off.
     lea edi, [ebp + OFFSET(early_directories)]
@@ -96,6 +104,8 @@ multiboot_entry:
     push CODE_SELECTOR
     push eax
     retf
+
+%include "boot/old_cpu.inc"
 
 bits 64
 default rel

@@ -56,6 +56,14 @@ scenarios_with() {
     (($(wc -c <"$(fault_free_log dmr)") <= 23000))
 }
 
+@test "AMD and 32-bit CPUs get a reason in an intact log" {
+    for pair in 'EPYC:not an Intel CPU' 'n270:no 64-bit mode'; do
+        boot 3 --machine none --qemu-arg=-cpu "--qemu-arg=${pair%:*}"
+        grep "^INCONCLUSIVE pebs.available: .*${pair#*:}" "$log.summary"
+        same "$(grep -c 'damaged\|cut short' "$log.summary")" 0
+    done
+}
+
 @test "without PEBS the log says why, and there is no verdict" {
     boot 3 --machine none
     same "$(tests_with '[a-z]+')" pebs.available
