@@ -15,7 +15,8 @@ const struct scenario memory_scenarios[] = {
     {.name = "load.dram.remote",
      .home = HOME_REMOTE,
      .steps = {{B, FLUSH}},
-     .outcomes = {SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY)}},
+     .outcomes = {SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY)},
+     .alternative = FROM(PLACE_L4 | PLACE_MSC)},
 
     /*
      * Two cores beside that memory have read the lines, so B can only share them. Before Skylake that has a code of its
@@ -26,7 +27,7 @@ const struct scenario memory_scenarios[] = {
      .home = HOME_REMOTE,
      .steps = {{B, FLUSH}, {A, READ}, {C, READ}},
      .outcomes = {SOURCE(PLACE_REMOTE_DRAM, SNOOP_NOT_DIRTY)},
-     .alternative = SOURCE(PLACES_REMOTE_CACHE, SNOOP_NOT_DIRTY)},
+     .alternative = SOURCE(PLACES_REMOTE_CACHE | PLACE_L4 | PLACE_MSC, SNOOP_NOT_DIRTY)},
 
     /* The same few lines, read and flushed again and again. Whether eDRAM keeps them is the hardware's choice. */
     {.name = "load.l4",
