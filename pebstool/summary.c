@@ -53,6 +53,28 @@ static void put_count(FILE *file, unsigned count, const char *what)
         fprintf(file, ", %u %s", count, what);
 }
 
+/* What test 1 found amiss with the machine, which a pass must not hide. */
+static void put_oddities(FILE *file, const struct run *run)
+{
+    static const struct {
+        const char *key, *words;
+    } oddities[] = {
+        {"cpus_not_answering", "CPUs that do not answer"},
+        {"refused_tables", "ACPI tables refused"},
+        {"firmware-counters", "counters that firmware left running"},
+        {"faulting-msrs", "MSRs that fault"},
+        {"forced", "the kind of core was forced"},
+        {"note", "note"},
+    };
+    if (!run->tests->len || test_at(run, 0)->verdict != VERDICT_PASS)
+        return;
+    for (struct span rest = span_of(test_at(run, 0)->details); rest.length;)
+        for (struct span line = span_cut(&rest, '\n'), key, value; log_next_field(&line, &key, &value);)
+            for (size_t i = 0; i < G_N_ELEMENTS(oddities); i++)
+                if (span_is(key, oddities[i].key))
+                    fprintf(file, "    %s: %.*s\n", oddities[i].words, SPAN_ARGUMENTS(value));
+}
+
 static void put_run(FILE *file, const struct run *run, bool every_test)
 {
     for (unsigned i = 0; i < run->tests->len; i++) {
@@ -76,6 +98,7 @@ static void put_run(FILE *file, const struct run *run, bool every_test)
     }
     if (run_is_emulated(run))
         fprintf(file, "    emulated (%s): not a hardware result\n", run->header.hypervisor);
+    put_oddities(file, run);
     unsigned misreports = disputes_misreport_count(run);
     if (misreports)
         fprintf(file, "    Linux misreports %u of the sources seen here: see `pebstool disputes`\n", misreports);

@@ -75,6 +75,7 @@ never_fails() {
 @test "a CPU that never starts is done without" {
     boot 0 --machine spr --fault cpu-never-starts=2 -- 'only=load.l2,load.peer.*'
     grep -q '^# cpus_not_answering=2' "$log"
+    grep -q 'CPUs that do not answer: 2$' "$log.summary"
     [[ $(tests_with pass) == *glc.load.peer.dirty* ]]
 }
 
