@@ -35,9 +35,6 @@ enum { NODE_UNKNOWN = -1 };
 
 struct cpu {
     uint32_t apic_id, core_id, socket;
-    struct {
-        uint8_t core, l2, l3, socket;
-    } id_widths; /* how many low bits of the APIC ID differ within each */
     uint32_t signature, core_type, microcode;
     int64_t node; /* its SRAT proximity domain, or NODE_UNKNOWN */
     bool online;  /* it started and still answers; if it never did, only its place is known */
@@ -45,6 +42,9 @@ struct cpu {
     bool forced;  /* the user chose the core with kind= */
     bool has_clflushopt, has_cldemote, has_ssbd;
     bool has_edram, has_memory_side_cache;
+    struct {
+        uint8_t core, l2, l3, socket;
+    } id_widths; /* how many low bits of the APIC ID differ within each */
     char vendor[13], brand[49];
     char hypervisor[13]; /* its CPUID signature, "unknown" without one; empty on bare metal */
     const char *product; /* such as "Diamond Rapids"; NULL if unknown */
