@@ -73,14 +73,16 @@ static void add_groups(struct fields *fields, const struct sample *record)
     }
 }
 
-/* Linux drops the records of its own accesses. Before format 3, it also drops a load whose status it had just cleared.
+/*
+ * Linux drops the records of its own accesses. It also drops one whose status it had just cleared, unless
+ * IA32_PEBS_ENABLE has a single bit set: before format 3, that is so only for Haswell's stores.
  */
 static const struct sample *find_record(struct judge *judge, const struct fields *linux_sample,
                                         enum operation operation)
 {
     for (unsigned index = judge->next_record; index < judge->records->len; index++) {
         const struct sample *record = &g_array_index(judge->records, struct sample, index);
-        if ((record->applicable_counters || operation == OPERATION_STORE) &&
+        if ((record->applicable_counters || (operation == OPERATION_STORE && record->has_eventing_ip)) &&
             record->ip == linux_sample->values[FIELD_IP] && record->address == linux_sample->values[FIELD_ADDRESS]) {
             judge->next_record = index + 1;
             return record;
