@@ -12,7 +12,7 @@ context:
   netdevice: user,restrict=on
   memory: 2048
   extra_options:
-    - -accel tcg -icount shift=0,sleep=off -machine q35 -cpu max,vendor=GenuineIntel,la57=off -no-reboot
+    - -accel tcg -icount shift=0,sleep=off -machine q35 -cpu max,vendor=GenuineIntel,la57=off,cx16=off -no-reboot
     - -smp 1,maxcpus=133,sockets=1,cores=133,threads=1
     - -device max-x86_64-cpu,apic-id=1 -device max-x86_64-cpu,apic-id=2 -device max-x86_64-cpu,apic-id=4
     - -device max-x86_64-cpu,apic-id=128 -device max-x86_64-cpu,apic-id=129

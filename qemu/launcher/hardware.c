@@ -85,7 +85,8 @@ static gboolean add_region_table(struct command *command, const struct spec *spe
 static void add_cpus(struct command *command, const struct spec *spec)
 {
     unsigned slots = spec->cpus[spec->cpu_count - 1].slot + 1;
-    command_add(command, "-cpu", "max,vendor=GenuineIntel,la57=off", NULL);
+    // QEMU 7.2's CMPXCHG16B can leave rubbish in RFLAGS, and Linux crashes if an interrupt comes just then.
+    command_add(command, "-cpu", "max,vendor=GenuineIntel,la57=off,cx16=off", NULL);
     command_add_option(command, "-smp", "1,maxcpus=%u,sockets=1,cores=%u,threads=1", slots, slots);
     for (unsigned cpu = 1; cpu < spec->cpu_count; cpu++)
         command_add_option(command, "-device", "max-x86_64-cpu,apic-id=%u", spec->cpus[cpu].slot);
