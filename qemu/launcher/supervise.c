@@ -84,6 +84,8 @@ static gboolean on_serial_output(int descriptor, G_GNUC_UNUSED GIOCondition cond
 static int finish(const struct run *run)
 {
     g_subprocess_wait(run->qemu, NULL, NULL);
+    if (!run->stopped && g_subprocess_get_if_signaled(run->qemu))
+        g_printerr("%s: QEMU died: %s\n", g_get_prgname(), g_strsignal(g_subprocess_get_term_sig(run->qemu)));
     if (!run->checker)
         return !run->stopped && g_subprocess_get_successful(run->qemu) ? EXIT_SUCCESS : EXIT_NO_VERDICT;
     g_output_stream_close(g_subprocess_get_stdin_pipe(run->checker), NULL, NULL);

@@ -158,14 +158,15 @@ static struct tlb_entry *walk_and_keep(struct tlb *tlb, uint64_t address)
 enum walk tlb_refill(struct tlb *tlb, uint64_t address)
 {
     enum { REFILLS_A_RESIZE = 1 << 14 };
-    if (++tlb->refills % REFILLS_A_RESIZE == 0)
-        shim_let_tlb_grow(tlb->cpu);
     const struct tlb_entry *entry = find_any_size(tlb, address);
     enum walk walk = NO_WALK;
     if (!entry) {
         entry = walk_and_keep(tlb, address);
         walk = entry->tag & 1 ? LARGE_PAGE_WALK : SMALL_PAGE_WALK;
     }
+    // Never on the way to a device: shim_access_device() needs QEMU's own entry for it.
+    if (!(entry->offset & 1) && ++tlb->refills % REFILLS_A_RESIZE == 0)
+        shim_let_tlb_grow(tlb->cpu);
     tlb->near[(address >> PAGE_SHIFT) % NEAR_ENTRIES] =
         (struct tlb_entry){entry->tag ? tlb_tag(tlb, address, PAGE_SHIFT) : 0, entry->offset};
     return walk;

@@ -121,6 +121,13 @@ L1='raw == "0x1"' FILL_BUFFER='raw == "0x2"' DRAM='raw == "0xa"'
     [[ $status == 1 && $output == *'QEMU 7.2.'*'is not supported (it must run with -icount'* ]]
 }
 
+@test "a QEMU that crashes is reported, and gives no verdict" {
+    printf '#!/bin/sh\nkill -ABRT $$\n' >"$BATS_TEST_TMPDIR/qemu-system-x86_64"
+    chmod +x "$BATS_TEST_TMPDIR/qemu-system-x86_64"
+    PATH=$BATS_TEST_TMPDIR:$PATH boot 3
+    grep 'QEMU died' "$log.summary"
+}
+
 @test "a wrong call is named, with exit status 2" {
     local call
     for call in '--machine abacus' '--fault gremlins' '--fault swap=1' '--boot floppy' '--cpuid /nowhere' '--seed x'; do
