@@ -40,6 +40,8 @@ static void check_availability(const struct boot_info *boot, const struct option
     TEXT_SET(run.current, "pebs.available");
     TEXT_SET(reason, "%s", boot->problem ? boot->problem : options->problem);
     for (uint32_t cpu = 0; cpu < run.machine->cpu_count && !reason[0]; cpu++) {
+        if (!options->cpus.length && machine_may_hide_kind(run.machine, cpu))
+            TEXT_SET(reason, "CPU %u does not answer, and may be of a kind of core that goes untested", cpu);
         if (!selection_samples_on(run.machine, options, cpu))
             continue;
         const char *unusable = run.machine->cpus[cpu].unsupported, *notes = "";

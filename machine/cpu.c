@@ -66,7 +66,7 @@ static const char *sandy_bridge_note(const struct cpu *cpu)
     return "an early stepping, for which Linux trusts no microcode with PEBS";
 }
 
-static void choose_core(struct cpu *cpu, const struct cpu_probe *probe, const struct core *forced)
+static void choose_core(struct cpu *cpu, const struct core *forced)
 {
     const struct product *product = product_of(cpu->signature);
     if (product) {
@@ -80,8 +80,7 @@ static void choose_core(struct cpu *cpu, const struct cpu_probe *probe, const st
         cpu->note = sandy_bridge_note(cpu);
 
     /* On a hybrid part, kind= speaks for the P-cores or for the E-cores. */
-    bool hybrid = cpu->core_type && (cpu_leaf(probe, 7, 0).edx & BIT(15));
-    if (forced && (!hybrid || core_type_is_atom(forced->core_type) == core_type_is_atom(cpu->core_type))) {
+    if (forced && (!cpu->hybrid || core_type_is_atom(forced->core_type) == core_type_is_atom(cpu->core_type))) {
         cpu->core = forced;
         cpu->forced = true;
     }
@@ -119,7 +118,8 @@ void cpu_identify(struct cpu *cpu, const struct cpu_probe *probe, const struct c
     if (probe->read_msr(probe->context, MSR_MICROCODE, &revision))
         cpu->microcode = (uint32_t)(revision >> 32);
     cpu->core_type = cpu_leaf(probe, 0x1a, 0).eax;
-    choose_core(cpu, probe, forced);
+    cpu->hybrid = cpu->core_type && (features.edx & BIT(15));
+    choose_core(cpu, forced);
     cpu_locate(cpu, probe);
 
     /* A missing PMU comes first: kind= would not help there. */

@@ -40,6 +40,7 @@ struct cpu {
     bool online;  /* it started and still answers; if it never did, only its place is known */
     uint8_t kind; /* for machine_kind_of() */
     bool forced;  /* the user chose the core with kind= */
+    bool hybrid;  /* the part has more than one sort of core */
     bool has_clflushopt, has_cldemote, has_ssbd;
     bool has_edram, has_memory_side_cache;
     struct {

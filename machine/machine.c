@@ -100,3 +100,13 @@ const struct kind *machine_kind_of(const struct machine *machine, uint32_t cpu)
 {
     return machine->cpus[cpu].kind ? &machine->kinds[machine->cpus[cpu].kind - 1] : NULL;
 }
+
+bool machine_may_hide_kind(const struct machine *machine, uint32_t cpu)
+{
+    if (!machine->cpus[0].hybrid || machine_kind_of(machine, cpu))
+        return false;
+    for (uint32_t other = 0; other < machine->cpu_count; other++)
+        if (machine_kind_of(machine, other) && machine->cpus[other].l2.id == machine->cpus[cpu].l2.id)
+            return false;
+    return true;
+}

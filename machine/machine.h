@@ -26,3 +26,6 @@ void machine_describe(struct machine *machine, struct cpu *cpus, uint32_t cpu_co
 
 /* NULL for a CPU that never started. */
 const struct kind *machine_kind_of(const struct machine *machine, uint32_t cpu);
+
+/* Whether that CPU never started and may be of a kind that no other shows. Cores on one L2 are of one kind. */
+bool machine_may_hide_kind(const struct machine *machine, uint32_t cpu);

@@ -85,6 +85,12 @@ never_fails() {
     grep -q 'reason="CPU 4 does not answer"' "$log"
 }
 
+@test "a kind of core that never starts leaves no verdict, and the others are still tested" {
+    boot 3 --machine lnl --cpus 4 --fault cpu-never-starts -- only=load.l2
+    same "$(tests_with inconclusive) / $(tests_with pass)" 'pebs.available / lnc.load.l2'
+    grep -q 'reason="CPU 3 does not answer, and may be of a kind' "$log"
+}
+
 @test "a CPU that stops answering" {
     never_fails --machine spr --fault cpu-stops=2 -- 'only=load.peer.*,load.l3.shared,load.dram.local'
     grep -q 'reason="CPU 2 does not answer"' "$log"
