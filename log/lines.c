@@ -77,7 +77,10 @@ static bool classify(struct span text, char before, enum log_line_kind *kind)
     }
 }
 
-/* A LAVA job's log has a YAML mapping on each line. Those of the level "target" hold what the console printed. */
+/*
+ * A LAVA job's log has a YAML mapping on each line. Those of the level "target" hold what the console printed. A line
+ * that ends after the last action has matched, as the closing line may, has the level "feedback".
+ */
 static struct span without_lava_wrapping(struct span line)
 {
     struct span rest = line;
@@ -85,8 +88,12 @@ static struct span without_lava_wrapping(struct span line)
     if (!span_skip(&rest, "{\"dt\": "))
         return line;
     span_cut(&rest, ' ');
-    bool from_console = span_skip(&rest, "\"lvl\": \"target\", \"msg\": \"");
-    rest.length = from_console ? rest.length - smaller(rest.length, sizeof "\"}" - 1) : 0;
+    size_t ending = rest.length;
+    if (span_skip(&rest, "\"lvl\": \"target\", \"msg\": \""))
+        ending = sizeof "\"}" - 1;
+    else if (span_skip(&rest, "\"lvl\": \"feedback\", \"msg\": \""))
+        ending = sizeof "\", \"ns\": \"common\"}" - 1;
+    rest.length -= smaller(rest.length, ending);
     return rest;
 }
 

@@ -245,10 +245,12 @@ static void the_log_of_a_lava_job_reads_like_the_console(G_GNUC_UNUSED void **st
     for (unsigned i = 0; i < lines->len; i++) {
         g_autoptr(GString) line = g_string_new(lines->pdata[i]);
         g_string_replace(line, "\"", "\\\\\\\"", 0);
-        for (const char *const *level = (const char *const[]){"target", "debug", NULL}; *level; level++)
+        bool late = g_str_has_prefix(line->str, "# pebscheck end");
+        for (const char *const *level = (const char *const[]){late ? "feedback" : "target", "debug", NULL}; *level;
+             level++)
             g_string_append_printf(text,
-                                   "- {\"dt\": \"2027-01-02T18:04:05.123456\", \"lvl\": \"%s\", \"msg\": \"%s\"}\n",
-                                   *level, line->str);
+                                   "- {\"dt\": \"2027-01-02T18:04:05.123456\", \"lvl\": \"%s\", \"msg\": \"%s\"%s}\n",
+                                   *level, line->str, late ? ", \"ns\": \"common\"" : "");
     }
     g_autofree char *json = json_of(text->str, text->len, 4096);
     assert_string_equal(json, expected);
