@@ -31,7 +31,7 @@ struct event_code event_code_parse(struct settings *settings, const char *text)
         return (struct event_code){0};
     g_auto(GStrv) fields = g_strsplit(text, "/", 2);
     guint64 event = 0, umask = 0;
-    if (!g_ascii_string_to_unsigned(fields[0], 16, 0, UINT8_MAX, &event, NULL) || !fields[1] ||
+    if (g_strv_length(fields) != 2 || !g_ascii_string_to_unsigned(fields[0], 16, 0, UINT8_MAX, &event, NULL) ||
         !g_ascii_string_to_unsigned(fields[1], 16, 0, UINT16_MAX, &umask, NULL))
         settings_refuse(settings, "'%s' is not an event, such as D1/04", text);
     return (struct event_code){(uint8_t)event, (uint16_t)umask};
