@@ -23,6 +23,7 @@ void command_free(struct command *command)
     if (command->temporary_folder)
         nftw(command->temporary_folder, remove_entry, OPEN_FOLDER_LIMIT, FTW_DEPTH | FTW_PHYS);
     g_free(command->temporary_folder);
+    g_free(command->kernel);
     g_ptr_array_unref(command->arguments);
     g_free(command);
 }
@@ -43,6 +44,12 @@ void command_add_option(struct command *command, const char *option, const char 
     g_ptr_array_add(command->arguments, g_strdup(option));
     g_ptr_array_add(command->arguments, g_strdup_vprintf(format, arguments));
     va_end(arguments);
+}
+
+void command_add_kernel(struct command *command, const char *path, const char *kernel_options)
+{
+    command->kernel = g_strdup(path);
+    command_add(command, "-kernel", "/proc/self/fd/" G_STRINGIFY(KERNEL_DESCRIPTOR), "-append", kernel_options, NULL);
 }
 
 char *command_escape(const char *value)

@@ -61,7 +61,7 @@ static gboolean add_kernel(struct command *command, GError **error)
     g_autofree char *kernel_options = kernel_words ? g_strjoinv(" ", kernel_words) : g_strdup("");
     if (!other_kernel)
         return routes_add_arguments(command, kernel_options, error);
-    command_add(command, "-kernel", other_kernel, "-append", kernel_options, NULL);
+    command_add_kernel(command, other_kernel, kernel_options);
     if (initrd)
         command_add(command, "-initrd", initrd, NULL);
     return TRUE;
@@ -72,19 +72,20 @@ static int launch(struct command *command, GError **error)
     command_add(command, "qemu-system-x86_64", "-nodefaults", "-no-user-config", "-accel", "tcg", "-nic", "none", NULL);
     if (!machine_add_arguments(command, error) || !add_kernel(command, error) || !board_add_arguments(command, error))
         return EXIT_WRONG_CALL;
-    char **qemu = (char **)command->arguments->pdata;
     if (verbose) {
-        g_autofree char *line = g_strjoinv(" ", qemu);
+        g_autofree char *line = g_strjoinv(" ", (char **)command->arguments->pdata);
+        if (command->kernel)
+            g_printerr("%d<%s ", KERNEL_DESCRIPTOR, command->kernel);
         g_printerr("%s\n", line);
     }
     if (unjudged || other_kernel)
-        return supervise((const char *const *)qemu, NULL, (unsigned)timeout_seconds, error);
+        return supervise(command, NULL, (unsigned)timeout_seconds, error);
 
     g_autofree char *pebstool = paths_find("pebstool", error);
     if (!pebstool)
         return EXIT_WRONG_CALL;
     const char *const checker[] = {pebstool, "check", "--first", "-", NULL};
-    return supervise((const char *const *)qemu, checker, (unsigned)timeout_seconds, error);
+    return supervise(command, checker, (unsigned)timeout_seconds, error);
 }
 
 int main(int argc, char **argv)

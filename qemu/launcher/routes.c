@@ -61,7 +61,7 @@ static gboolean boot_direct(struct command *command, const char *kernel_options,
     g_autofree char *image = paths_find("pebscheck.bin", error);
     if (!image)
         return FALSE;
-    command_add(command, "-kernel", image, "-append", kernel_options, NULL);
+    command_add_kernel(command, image, kernel_options);
     return TRUE;
 }
 

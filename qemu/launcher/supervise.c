@@ -1,7 +1,6 @@
 #include "qemu/launcher/supervise.h"
 
-#include "qemu/launcher/command.h"
-
+#include <fcntl.h>
 #include <gio/gio.h>
 #include <gio/gunixinputstream.h>
 #include <glib-unix.h>
@@ -9,8 +8,6 @@
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-
-#define MONITOR_DESCRIPTOR 3
 
 struct run {
     GSubprocess *qemu;
@@ -25,15 +22,38 @@ static void die_with_parent(G_GNUC_UNUSED void *unused)
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-static GSubprocess *start(const char *const *arguments, GSubprocessFlags flags, int monitor, GError **error)
+static GSubprocessLauncher *new_launcher(GSubprocessFlags flags)
 {
-    g_autoptr(GSubprocessLauncher) launcher = g_subprocess_launcher_new(flags);
+    GSubprocessLauncher *launcher = g_subprocess_launcher_new(flags);
     g_subprocess_launcher_set_child_setup(launcher, die_with_parent, NULL, NULL);
-    if (flags & G_SUBPROCESS_FLAGS_STDOUT_PIPE)
-        g_subprocess_launcher_take_fd(launcher, monitor, MONITOR_DESCRIPTOR);
-    else
-        g_subprocess_launcher_take_stdout_fd(launcher, dup(STDERR_FILENO));
+    return launcher;
+}
+
+static GSubprocess *start_checker(const char *const *arguments, GError **error)
+{
+    g_autoptr(GSubprocessLauncher) launcher = new_launcher(G_SUBPROCESS_FLAGS_STDIN_PIPE);
+    g_subprocess_launcher_take_stdout_fd(launcher, dup(STDERR_FILENO));
     return g_subprocess_launcher_spawnv(launcher, arguments, error);
+}
+
+static GSubprocess *start_qemu(const struct command *command, int monitor, GError **error)
+{
+    g_autoptr(GSubprocessLauncher) launcher = new_launcher(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
+    g_subprocess_launcher_take_fd(launcher, monitor, MONITOR_DESCRIPTOR);
+    if (command->kernel) {
+        int kernel = open(command->kernel, O_RDONLY | O_CLOEXEC);
+        if (kernel < 0) {
+            refuse(error, "%s: %s", command->kernel, g_strerror(errno));
+            return NULL;
+        }
+        g_subprocess_launcher_take_fd(launcher, kernel, KERNEL_DESCRIPTOR);
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)command->arguments->pdata);
+    g_strv_builder_add_many(builder, "-chardev", "socket,id=launcher,fd=" G_STRINGIFY(MONITOR_DESCRIPTOR), "-mon",
+                            "launcher", NULL);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+    return g_subprocess_launcher_spawnv(launcher, (const char *const *)arguments, error);
 }
 
 // Asked through its monitor, QEMU leaves without a word and lets the model finish. It may be too wedged to obey.
@@ -93,25 +113,19 @@ static int finish(const struct run *run)
     return g_subprocess_get_if_exited(run->checker) ? g_subprocess_get_exit_status(run->checker) : EXIT_NO_VERDICT;
 }
 
-int supervise(const char *const *qemu_arguments, const char *const *checker_arguments, unsigned timeout_seconds,
+int supervise(const struct command *command, const char *const *checker_arguments, unsigned timeout_seconds,
               GError **error)
 {
     signal(SIGPIPE, SIG_IGN);
     g_autoptr(GSubprocess) checker = NULL;
-    if (checker_arguments && !(checker = start(checker_arguments, G_SUBPROCESS_FLAGS_STDIN_PIPE, -1, error)))
+    if (checker_arguments && !(checker = start_checker(checker_arguments, error)))
         return EXIT_WRONG_CALL;
     int monitor[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, monitor) != 0) {
         refuse(error, "no socket for QEMU's monitor: %s", g_strerror(errno));
         return EXIT_WRONG_CALL;
     }
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_strv_builder_addv(builder, (const char **)qemu_arguments);
-    g_strv_builder_add_many(builder, "-chardev", "socket,id=launcher,fd=" G_STRINGIFY(MONITOR_DESCRIPTOR), "-mon",
-                            "launcher", NULL);
-    g_auto(GStrv) arguments = g_strv_builder_end(builder);
-    g_autoptr(GSubprocess) qemu =
-        start((const char *const *)arguments, G_SUBPROCESS_FLAGS_STDOUT_PIPE, monitor[1], error);
+    g_autoptr(GSubprocess) qemu = start_qemu(command, monitor[1], error);
     if (!qemu)
         return EXIT_WRONG_CALL;
 

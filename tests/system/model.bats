@@ -36,6 +36,15 @@ L1='raw == "0x1"' FILL_BUFFER='raw == "0x2"' DRAM='raw == "0xa"'
     [[ $(cat "$first") != $(cat "$log") ]]
 }
 
+@test "the folder that holds the image does not change the log" {
+    boot 0 --machine spr
+    local first=$log moved="$BATS_TEST_TMPDIR/another, longer name"
+    mkdir "$moved"
+    cp -rL "$PEBSCHECK_BUILD"/{pebscheck.bin,pebscheck-qemu,pebscheck-model.so,pebstool,machines} "$moved"
+    PEBSCHECK_BUILD=$moved boot 0 --machine spr
+    cmp "$first" "$log"
+}
+
 @test "a naive streaming loop hits the fill buffer, with or without prefetchers" {
     probe spr begin flushed:8
     (($(percent "$FILL_BUFFER") > 70))
@@ -130,7 +139,8 @@ L1='raw == "0x1"' FILL_BUFFER='raw == "0x2"' DRAM='raw == "0xa"'
 
 @test "a wrong call is named, with exit status 2" {
     local call
-    for call in '--machine abacus' '--fault gremlins' '--fault swap=1' '--boot floppy' '--cpuid /nowhere' '--seed x'; do
+    for call in '--machine abacus' '--fault gremlins' '--fault swap=1' '--boot floppy' '--cpuid /nowhere' '--seed x' \
+        '--kernel /nowhere'; do
         # shellcheck disable=SC2086
         boot 2 $call
         [[ -s $log.summary && ! -s $log ]]
