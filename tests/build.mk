@@ -44,7 +44,7 @@ $(BUILD)/swap-codes: $(BUILD)/host/tests/sweep/swap_codes.o $(BUILD)/host/portab
 
 .PHONY: sweep soak
 sweep: all $(BUILD)/swap-codes
-	tests/sweep/sweep 1
+	tests/sweep/sweep 200 1
 
 soak: all
 	tests/sweep/soak $$(seq 200)

@@ -3,7 +3,7 @@
 load ../support
 
 @test "every swap of two codes fails a test, or is known to be inseparable" {
-    "$ROOT/tests/sweep/sweep" 20
+    "$ROOT/tests/sweep/sweep" 8 20
 }
 
 @test "other seeds give no failure and nothing inconclusive" {
