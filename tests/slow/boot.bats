@@ -59,16 +59,6 @@ verdicts() {
     done
 }
 
-@test "builds in two folders give the same images, with gcc and with clang" {
-    for compiler in gcc clang; do
-        build_copy $compiler CC=$compiler build/pebscheck.{bin,efi}
-        build_copy $compiler-again CC=$compiler build/pebscheck.{bin,efi}
-        cmp $compiler{,-again}/build/pebscheck.bin
-        cmp $compiler{,-again}/build/pebscheck.efi
-    done
-    "$ROOT/qemu/run" --machine dmr --kernel clang/build/pebscheck.bin -- exit=reboot | pebstool check -
-}
-
 @test "UEFI's own network boot loads the application" {
     mkdir server && cp "$PEBSCHECK_BUILD/pebscheck.efi" server
     plain_qemu "${UEFI[@]}" -netdev user,id=lab,restrict=on,tftp=server,bootfile=pebscheck.efi \

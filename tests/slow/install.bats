@@ -19,7 +19,7 @@ setup_file() {
     place=$(mktemp -d) && export place
     clone first
     as_user make -s -j"$(nproc)" -C "$place/first" install deb PREFIX="$place/prefix"
-    mv "$place"/first/build/*.deb "$place/first/build/pebscheck."{bin,efi} "$place"
+    mv "$place"/first/build/*.deb "$place"
     rm -rf "$place/first"
 }
 
@@ -38,15 +38,19 @@ teardown_file() {
     [[ $(dpkg-deb --field "$place"/*.deb Depends) == *libglib* ]]
 }
 
-@test "another build of the commit gives the same images" {
-    clone second
-    as_user make -s -j"$(nproc)" -C "$place/second" build/pebscheck.{bin,efi}
-    cmp "$place/pebscheck.bin" "$place/second/build/pebscheck.bin"
-    cmp "$place/pebscheck.efi" "$place/second/build/pebscheck.efi"
+@test "two builds of the commit give the same images, with gcc and with clang" {
+    for compiler in gcc clang; do
+        for copy in $compiler $compiler-again; do
+            clone "$copy"
+            as_user make -s -j"$(nproc)" -C "$place/$copy" CC=$compiler build/pebscheck.{bin,efi}
+        done
+        cmp "$place/$compiler"{,-again}/build/pebscheck.bin
+        cmp "$place/$compiler"{,-again}/build/pebscheck.efi
+    done
 }
 
 @test "clang's build passes too" {
-    clone clang
-    as_user make -s -j"$(nproc)" -C "$place/clang" CC=clang
-    as_user "$place/clang/qemu/run" --machine dmr >/dev/null
+    clone clang-whole
+    as_user make -s -j"$(nproc)" -C "$place/clang-whole" CC=clang
+    as_user "$place/clang-whole/qemu/run" --machine dmr >/dev/null
 }

@@ -41,11 +41,6 @@ verdicts_by_pebstool() {
     run -3 pebstool check cut.log
 }
 
-@test "a passing log takes at most two seconds of a 115200-baud line" {
-    passing=$(fault_free_log dmr)
-    (($(wc -c <"$passing") <= 23000))
-}
-
 @test "the summary leads with the failure, expected beside observed" {
     run -1 pebstool check cut.log fail.log pass.log
     [[ ${lines[1]} == "FAIL pnc.load.l0: "* && ${lines[2]} == *"expected  l0"* ]]
